@@ -1,0 +1,1 @@
+"""Values and maths that every camera shares: poles, handedness and springs are solved once, here."""

@@ -1,0 +1,37 @@
+"""What cameras follow and look at."""
+
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any, TypeAlias
+
+from pyglm import glm
+
+from . import checks
+from .checks import PointLike
+from .errors import InputError
+from .pose import IDENTITY, Pose
+
+Target: TypeAlias = PointLike | Pose | Callable[[], PointLike | Pose]
+
+
+def read_target(target: Target, name: str = "target") -> tuple[glm.dvec3, glm.dquat]:
+    """The target's position and rotation now. The caller must not change them in place."""
+    value = target() if callable(target) else target
+    if isinstance(value, Pose):
+        return value._position, value._rotation
+    try:
+        return checks.point(value, name), IDENTITY
+    except InputError:
+        raise checks.wrong(name, "3 finite numbers, a Pose, or a function that returns one of those", value) from None
+
+
+def as_target(value: Any, name: str) -> Target:
+    """A point is kept as it came, so that an array or vector that its owner updates in place is followed."""
+    if not callable(value):
+        read_target(value, name)
+        if isinstance(value, Iterator):
+            raise checks.wrong(name, "a point that can be read on every frame", value)
+    target: Target = value
+    return target
+
+
+TargetField: TypeAlias = Annotated[Target, as_target]

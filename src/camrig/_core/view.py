@@ -1,0 +1,226 @@
+"""Where a camera is, and what it sees."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, TypeAlias, overload
+
+import numpy as np
+from numpy.typing import NDArray
+from pyglm import glm
+
+from . import checks
+from .axes import Axes
+from .checks import Floats, PointLike
+from .errors import InputError
+from .lens import Clip, Lens, depth_from_z, half_frame, projection
+from .listener import Listener
+from .pose import Pose
+from .ray import Ray, Rays
+from .screen import ScreenPoint, from_screen, to_screen
+from .value import Value
+from .viewport import Viewport, ViewportLike, as_viewport
+
+Pixel: TypeAlias = Sequence[float]
+
+DEFAULT_LENS = Lens()
+DEFAULT_VIEWPORT = Viewport(1280, 720)
+_OPENGL_TO_OPENCV = glm.dmat4(1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1)
+
+
+class View(Value):
+    """An immutable camera: a pose and a lens, in the user's axes, filling a viewport.
+
+    Pixels start at the window's top left, with the first centre at (0.5, 0.5). `project`, `unproject` and `ray` take
+    one point or pixel, or a numpy array of them.
+    """
+
+    __slots__ = ("_axes", "_cut", "_lens", "_position", "_rotation", "_subject", "_velocity", "_viewport")
+    _fields = ("pose", "lens", "axes", "viewport", "subject", "velocity", "cut")
+
+    def __init__(
+        self,
+        pose: Pose,
+        *,
+        lens: Lens = DEFAULT_LENS,
+        axes: Axes = Axes.Y_UP,
+        viewport: ViewportLike = DEFAULT_VIEWPORT,
+        subject: PointLike | None = None,
+        velocity: PointLike = (0, 0, 0),
+        cut: bool = False,
+    ) -> None:
+        checks.instance(Pose)(pose, "pose")
+        self._position, self._rotation = pose._position, pose._rotation
+        self._lens = checks.instance(Lens)(lens, "lens")
+        self._axes = checks.instance(Axes)(axes, "axes")
+        self._viewport = as_viewport(viewport)
+        self._subject = None if subject is None else checks.point(subject, "subject")
+        self._velocity = checks.point(velocity, "velocity")
+        self._cut = checks.flag(cut, "cut")
+
+    @classmethod
+    def look_at(
+        cls,
+        eye: PointLike,
+        target: PointLike,
+        *,
+        up: PointLike | None = None,
+        lens: Lens = DEFAULT_LENS,
+        axes: Axes = Axes.Y_UP,
+        viewport: ViewportLike = DEFAULT_VIEWPORT,
+    ) -> "View":
+        """The view from `eye` with `target` at its centre and as its subject."""
+        position, subject = checks.point(eye, "eye"), checks.point(target, "target")
+        if position == subject:
+            raise InputError("eye and target must be different points")
+        pose = Pose.facing(position, subject - position, up=up, axes=axes)
+        return cls(pose, lens=lens, axes=axes, viewport=viewport, subject=subject)
+
+    def replace(self, **changes: Any) -> "View":
+        """A copy with some of the constructor's arguments changed."""
+        return View(**{name: getattr(self, name) for name in self._fields} | changes)
+
+    __replace__ = replace
+
+    def _placed(self, position: glm.dvec3, rotation: glm.dquat, subject: glm.dvec3 | None) -> "View":
+        """`replace` for the library's own stages: it checks and copies nothing."""
+        view = View.__new__(View)
+        view._position, view._rotation, view._subject = position, rotation, subject
+        view._lens, view._axes, view._viewport = self._lens, self._axes, self._viewport
+        view._velocity, view._cut = self._velocity, self._cut
+        return view
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(self._position, self._rotation)
+
+    @property
+    def position(self) -> glm.dvec3:
+        return +self._position
+
+    @property
+    def forward(self) -> glm.dvec3:
+        return self._rotation * self._axes._forward
+
+    @property
+    def right(self) -> glm.dvec3:
+        return self._rotation * self._axes._right
+
+    @property
+    def up(self) -> glm.dvec3:
+        return self._rotation * self._axes._up
+
+    @property
+    def lens(self) -> Lens:
+        return self._lens
+
+    @property
+    def axes(self) -> Axes:
+        return self._axes
+
+    @property
+    def viewport(self) -> Viewport:
+        return self._viewport
+
+    @property
+    def subject(self) -> glm.dvec3 | None:
+        """The point that the shot is about, which modifiers work around. A first-person view has none."""
+        return None if self._subject is None else +self._subject
+
+    @property
+    def velocity(self) -> glm.dvec3:
+        """Units a second since the last frame, as the Director measured it. Cuts and warps add nothing to it."""
+        return +self._velocity
+
+    @property
+    def cut(self) -> bool:
+        """Whether this view does not follow from the last one: the time to reset motion blur or temporal filters."""
+        return self._cut
+
+    @property
+    def listener(self) -> Listener:
+        return Listener(self.position, self.forward, self.up, self.right, self.velocity)
+
+    def view_matrix(self) -> glm.dmat4:
+        """World to OpenGL's camera space: +X right, +Y up, looking along −Z."""
+        return self._axes._to_camera * glm.translate(glm.mat4_cast(glm.conjugate(self._rotation)), -self._position)
+
+    def projection_matrix(self, clip: Clip = "opengl") -> glm.dmat4:
+        """Camera space to clip space. Near to far is −1..1 for "opengl", 0..1 for "zero_to_one", 1..0 "reversed"."""
+        return projection(self._lens, self._viewport.aspect, clip)
+
+    def intrinsics(self) -> glm.dmat3:
+        """OpenCV's K, in the pixels that `project` gives."""
+        lens, viewport = self._lens, self._viewport
+        if lens.ortho_height is not None:
+            raise InputError("an orthographic lens has no intrinsics; use projection_matrix")
+        width, height = half_frame(lens, viewport.aspect)
+        axis = to_screen(lens, viewport, 0.0, 0.0, 1.0)
+        return glm.dmat3(viewport.width / 2 / width, 0, 0, 0, viewport.height / 2 / height, 0, axis.x, axis.y, 1)
+
+    def extrinsics(self) -> glm.dmat4:
+        """World to OpenCV's camera space: +X right, +Y down, looking along +Z."""
+        return _OPENGL_TO_OPENCV * self.view_matrix()
+
+    @overload
+    def project(self, point: NDArray[Any]) -> ScreenPoint[Any, Any]: ...
+    @overload
+    def project(self, point: PointLike) -> ScreenPoint[float, bool]: ...
+    def project(self, point: Any) -> ScreenPoint[Any, Any]:
+        """The pixel that `point` falls on. For an array of points, each field of the result is an array."""
+        if checks.is_batch(point):
+            local = (checks.array(point, "point", 3) - np.array(self._position)) @ self._basis().T
+            return to_screen(self._lens, self._viewport, local[..., 0], local[..., 1], local[..., 2])
+        offset = checks.point(point, "point") - self._position
+        right, up, depth = glm.dot(offset, self.right), glm.dot(offset, self.up), glm.dot(offset, self.forward)
+        return to_screen(self._lens, self._viewport, right, up, depth)
+
+    @overload
+    def unproject(self, pixel: Pixel, *, depth: float | None = None, z: float | None = None) -> glm.dvec3: ...
+    @overload
+    def unproject(self, pixel: NDArray[Any], *, depth: Any = None, z: Any = None) -> Any: ...
+    def unproject(self, pixel: Any, *, depth: Any = None, z: Any = None) -> Any:
+        """The point under `pixel`, at `depth` along forward or at a depth buffer's `z` (0 near, 1 far)."""
+        if (depth is None) == (z is None):
+            raise InputError("give either depth or z")
+        many = checks.is_batch(pixel)
+        read: checks.Check[Any] = checks.array if many else checks.number
+        if z is None:
+            depth = read(depth, "depth")
+        else:
+            z = read(z, "z")
+            if np.any((z < 0) | (z > 1)):
+                raise checks.wrong("z", "between 0 and 1", z)
+            if self._lens.far == math.inf and np.any(z == 1):
+                raise InputError("z must be under 1, as the far plane is at infinity")
+            depth = depth_from_z(self._lens, z)
+        return self._offset(pixel, depth) + (np.array(self._position) if many else self._position)
+
+    @overload
+    def ray(self, pixel: Pixel | None = None) -> Ray: ...
+    @overload
+    def ray(self, pixel: NDArray[Any]) -> Any: ...
+    def ray(self, pixel: Any = None) -> Ray | Rays:
+        """The ray through `pixel`, from the near plane. None is the crosshair, at the viewport's centre.
+
+        For an array of pixels, the result's `origin` and `direction` are arrays.
+        """
+        start = self._offset(self._viewport.center if pixel is None else pixel, self._lens.near)
+        perspective = self._lens.ortho_height is None
+        if not isinstance(start, np.ndarray):
+            return Ray(self._position + start, start if perspective else self.forward)
+        along = start if perspective else np.broadcast_to(np.array(self.forward), start.shape)
+        return Rays(start + np.array(self._position), along / np.linalg.norm(along, axis=-1, keepdims=True))
+
+    def _basis(self) -> Floats:
+        return np.array([self.right, self.up, self.forward])
+
+    def _offset(self, pixel: Any, depth: Any) -> Any:
+        """From the eye to the point under `pixel`. Leaving the eye out keeps directions exact far from the origin."""
+        if not checks.is_batch(pixel):
+            right, up = from_screen(self._lens, self._viewport, *checks.pair(pixel, "pixel"), depth)
+            return self.right * right + self.up * up + self.forward * depth
+        pixels = checks.array(pixel, "pixel", 2)
+        if np.shape(depth) not in ((), pixels.shape[:-1]):
+            raise InputError(f"depth or z must be one number, or one for each pixel: {pixels.shape[:-1]}")
+        right, up = from_screen(self._lens, self._viewport, pixels[..., 0], pixels[..., 1], depth)
+        return np.stack(np.broadcast_arrays(right, up, depth), axis=-1) @ self._basis()

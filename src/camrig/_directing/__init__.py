@@ -1,0 +1,1 @@
+"""Shots, and the director that runs them."""

@@ -1,0 +1,1 @@
+"""Modifiers: stages that adjust a camera that a rig has placed."""

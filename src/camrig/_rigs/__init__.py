@@ -1,0 +1,1 @@
+"""Rigs: stages that place the camera."""

@@ -1,0 +1,121 @@
+"""What every stage must do, in every Axes preset."""
+
+import dataclasses
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import camrig
+from camrig import Axes, CamrigError, Controls, Director, Pose
+
+from support import assert_sound, every_axes, near, world
+
+
+def rail(axes):
+    return camrig.Spline([world(axes, *point) for point in [(9, 3, 0), (6, 4, 8), (-4, 2, 12), (-9, 5, 20)]])
+
+
+STAGES = {
+    "first person": lambda target, axes: camrig.FirstPersonCamera(target),
+    "follow": lambda target, axes: camrig.FollowCamera(target),
+    "orbit": lambda target, axes: camrig.OrbitCamera(target, lag=0.2),
+    "spline": lambda target, axes: camrig.SplineCamera(rail(axes), duration=5),
+    "spline, tracking": lambda target, axes: camrig.SplineCamera(rail(axes), duration=5, ease=1, look_at=target),
+}
+FIXED_IN_THE_WORLD = {"spline", "spline, tracking"}
+pytestmark = pytest.mark.parametrize("name", STAGES)
+
+
+class Drive:
+    """A body that moves steadily, while the player steadily turns the view."""
+
+    def __init__(self, name, axes):
+        self.axes, self.time, self.offset = axes, 0.0, np.zeros(3)
+        self.stage = STAGES[name](self.pose, axes)
+        self.director = Director(self.stage, axes=axes)
+        self.director.update(0)
+
+    def pose(self):
+        return Pose(world(self.axes, right=self.time, forward=3 * self.time) + self.offset, self.axes.rotation(20))
+
+    def run(self, *steps):
+        for dt in steps:
+            self.time += dt
+            view = self.director.update(dt, Controls(yaw=25 * dt, pitch=-6 * dt))
+        return view
+
+
+def in_own_axes(view):
+    basis = np.array([view.axes.right, view.axes.up, view.axes.forward])
+    return np.array([view.position, view.right, view.up, view.forward]) @ basis.T
+
+
+@every_axes
+@pytest.mark.parametrize("steps", [[1 / 30] * 60, [1 / 240] * 480, [0.25, 0, 0, 1.5, 0.25]], ids=["30", "240", "hitch"])
+def test_the_same_play_gives_the_same_view_in_all_axes_at_any_rate(name, axes, steps):
+    reference = Drive(name, Axes.Y_UP).run(*[1 / 60] * 120)
+    view = Drive(name, axes).run(*steps)
+    assert_sound(view)
+    near(in_own_axes(view), in_own_axes(reference), 1e-8)
+
+
+def test_the_same_calls_give_the_same_bits(name):
+    assert Drive(name, Axes.ROS).run(0.1, 0.02, 0.3) == Drive(name, Axes.ROS).run(0.1, 0.02, 0.3)
+
+
+@every_axes
+def test_a_pause_holds_the_view(name, axes):
+    drive = Drive(name, axes)
+    before = drive.run(0.1, 0.1)
+    near(drive.run(0, 0, 0).view_matrix(), before.view_matrix(), 1e-12)
+
+
+@every_axes
+def test_a_warp_gives_the_same_track_shifted(name, axes):
+    plain, warped = Drive(name, axes), Drive(name, axes)
+    plain.run(0.1, 0.1), warped.run(0.1, 0.1)
+    warped.offset += (1000, 0, 0)
+    warped.director.warp((1000, 0, 0))
+    for _ in range(10):
+        expected, view = plain.run(1 / 60), warped.run(1 / 60)
+        near(view.position - expected.position, (0 if name in FIXED_IN_THE_WORLD else 1000, 0, 0))
+        near(view.velocity, expected.velocity, 1e-7)
+
+
+@every_axes
+def test_a_snap_drops_all_lag(name, axes):
+    drive = Drive(name, axes)
+    drive.run(0.1, 0.1)
+    drive.director.snap()
+    snapped = drive.run(0)
+    assert snapped.cut
+    if name not in FIXED_IN_THE_WORLD:
+        near(drive.director.update(100).view_matrix(), snapped.view_matrix())
+
+
+def test_fields_are_keyword_only_and_refuse_nan(name):
+    stage = Drive(name, Axes.Y_UP).stage
+    for stage in getattr(stage, "stages", [stage]):  # noqa: B020
+        assert all(field.kw_only for field in dataclasses.fields(stage)[1:])
+        for field in dataclasses.fields(stage):
+            before = getattr(stage, field.name)
+            with pytest.raises(CamrigError, match=field.name):
+                setattr(stage, field.name, math.nan)
+            assert getattr(stage, field.name) == before
+
+
+wild = st.floats(-1e6, 1e6)
+frames = st.tuples(st.sampled_from([0, 1e-300, 1e-9, 1 / 60, 7, 1e12, 1e300]), *[wild] * 9)
+
+
+@given(st.lists(frames, min_size=1, max_size=8))
+def test_wild_input_never_spoils_the_view(name, script):
+    body = {"pose": Pose((0, 0, 0))}
+    director = Director(STAGES[name](lambda: body["pose"], Axes.Z_UP), axes=Axes.Z_UP)
+    for dt, x, y, z, turn, tilt, yaw, pitch, zoom, push in script:
+        body["pose"] = Pose((x, y, z), Axes.Z_UP.rotation(turn, tilt))
+        controls = Controls(yaw=yaw, pitch=pitch, zoom=zoom, pan=(push, x), move=(x, push, z), cursor=(y, push))
+        assert_sound(director.update(dt, controls))
