@@ -45,9 +45,10 @@ def test_a_hitch_does_not_throw_the_eye():
 @every_axes
 def test_following_a_loop_the_loop_never_flips_and_ends_level(axes):
     angle = 0.0
-    plane = lambda: Pose(
-        world(axes, forward=np.sin(angle), up=-np.cos(angle)) * 30, axes.rotation(0, np.degrees(angle))
-    )
+
+    def plane():
+        return Pose(world(axes, forward=np.sin(angle), up=-np.cos(angle)) * 30, axes.rotation(0, np.degrees(angle)))
+
     director = Director(FollowCamera(plane), axes=axes)
     views = []
     for frame in range(700):

@@ -1,7 +1,6 @@
 """Rays, what they hit, and the protocol of things that can be hit."""
 
 import math
-from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple, Protocol
 
 from pyglm import glm
@@ -41,29 +40,50 @@ class Rays(NamedTuple):
     direction: Floats
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
-    """Where a cast met a surface.
+class Hit(Value):
+    """Where a cast met a surface."""
 
-    Attributes:
-        distance: How far the ray, or the sphere's centre, travelled.
-        point: The point of contact, on the surface.
-        normal: A unit vector away from the surface, on the side that was hit.
-        object: What was hit: its name in a scene, or an engine's own object.
-        back_face: Whether the surface was hit from behind, if the collider can tell.
-    """
+    __slots__ = ("_back_face", "_distance", "_normal", "_object", "_point")
+    _fields = ("distance", "point", "normal", "object", "back_face")
 
-    distance: float
-    point: glm.dvec3
-    normal: glm.dvec3
-    object: Any = None
-    _: KW_ONLY
-    back_face: bool = False
+    def __init__(
+        self, distance: float, point: PointLike, normal: PointLike, object: Any = None, *, back_face: bool = False
+    ) -> None:
+        self._distance = checks.number(distance, "distance")
+        self._point, self._normal = checks.point(point, "point"), checks.point(normal, "normal")
+        self._object, self._back_face = object, checks.flag(back_face, "back_face")
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "distance", checks.number(self.distance, "distance"))
-        object.__setattr__(self, "point", checks.point(self.point, "point"))
-        object.__setattr__(self, "normal", checks.point(self.normal, "normal"))
+    @staticmethod
+    def _trusted(distance: float, point: glm.dvec3, normal: glm.dvec3, object: Any, back_face: bool) -> "Hit":
+        """The constructor for the library's own colliders: it checks and copies nothing."""
+        hit = Hit.__new__(Hit)
+        hit._distance, hit._point, hit._normal, hit._object, hit._back_face = distance, point, normal, object, back_face
+        return hit
+
+    @property
+    def distance(self) -> float:
+        """How far the ray, or the sphere's centre, travelled."""
+        return self._distance
+
+    @property
+    def point(self) -> glm.dvec3:
+        """The point of contact, on the surface."""
+        return +self._point
+
+    @property
+    def normal(self) -> glm.dvec3:
+        """A unit vector away from the surface, on the side that was hit."""
+        return +self._normal
+
+    @property
+    def object(self) -> Any:
+        """What was hit: its name in a scene, or an engine's own object."""
+        return self._object
+
+    @property
+    def back_face(self) -> bool:
+        """Whether the surface was hit from behind, if the collider can tell."""
+        return self._back_face
 
 
 class Collider(Protocol):

@@ -1,0 +1,19 @@
+"""Say which extra to install, rather than fail on some package that the user never heard of."""
+
+from importlib.util import find_spec
+
+from .errors import CamrigError
+
+_SCENE = ("numba", "trimesh", "PIL", "DracoPy")
+_MODULES = {"scene": _SCENE, "app": (*_SCENE, "moderngl", "pygame", "av", "typer", "rich")}
+
+
+class MissingExtraError(CamrigError, ImportError):
+    pass
+
+
+def require_extra(extra: str) -> None:
+    if missing := [module for module in _MODULES[extra] if find_spec(module) is None]:
+        raise MissingExtraError(
+            f'this needs the {extra} extra ({missing[0]} is missing): pip install "camrig[{extra}]"'
+        )

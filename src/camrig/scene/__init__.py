@@ -1,0 +1,41 @@
+"""Meshes and scenes: load them, and cast rays and spheres at them. Needs the `scene` extra."""
+
+from typing import TYPE_CHECKING, Any
+
+from .._core.extras import require_extra
+
+require_extra("scene")
+
+from ._load import load
+from ._material import Material, SceneWarning, Texture
+from ._mesh import Mesh
+from ._scene import Scene, SceneCamera, SceneObject
+from ._shapes import box, cylinder, sphere
+
+if TYPE_CHECKING:
+    from ._collider import MeshCollider
+else:
+
+    def __getattr__(name: str) -> Any:
+        # numba takes a while to import, and merely loading a scene does not need it.
+        if name == "MeshCollider":
+            from ._collider import MeshCollider
+
+            return MeshCollider
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+__all__ = [
+    "Material",
+    "Mesh",
+    "MeshCollider",
+    "Scene",
+    "SceneCamera",
+    "SceneObject",
+    "SceneWarning",
+    "Texture",
+    "box",
+    "cylinder",
+    "load",
+    "sphere",
+]

@@ -1,0 +1,182 @@
+"""The arrays of a two-level BVH: a tree for each mesh, shared by its instances, and a tree over the instances."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .._core.checks import Floats
+from . import _bvh_query as columns
+from ._bvh_build import COUNT, LINK, Array, build, refit, triangle_boxes
+from ._compiled import announcing_compiles
+from ._mesh import Mesh
+
+_LEAF_TRIANGLES = 4
+# Boxes grow by this share of their tree's size, which is more than float32 rounds them by.
+_PADDING = 3e-7
+
+
+class _Tree(NamedTuple):
+    root: int
+    centre: Floats
+    half_size: Floats
+
+
+@dataclass(eq=False)
+class _Instance:
+    key: Hashable
+    mesh: Mesh
+    matrix: Floats
+    row: int = 0
+
+
+class Bvh:
+    """Changes are noted as they come, and worked in by `update`, before the next query."""
+
+    def __init__(self) -> None:
+        self.instances: dict[Hashable, list[_Instance]] = {}
+        self.rows: list[_Instance] = []  # instance n is rows[n - 1]
+        self.arrays: tuple[Array, Array, Array, Array]
+        self.stale = True
+        self.layout = 0  # goes up when the rows change
+        self._moved: set[_Instance] = set()
+        self._moves = 0
+        self._relist = True
+        self._forget_trees()
+
+    def add(self, key: Hashable, meshes: list[Mesh], matrix: Floats) -> None:
+        self.instances.setdefault(key, []).extend(
+            _Instance(key, mesh, matrix) for mesh in meshes if mesh.triangle_count
+        )
+        self.stale = self._relist = True
+
+    def remove(self, key: Hashable) -> None:
+        del self.instances[key]
+        self.stale = self._relist = True
+
+    def move(self, key: Hashable, matrix: Floats) -> None:
+        for instance in self.instances[key]:
+            self._relist |= _is_flat(matrix) or _is_flat(instance.matrix)
+            instance.matrix = matrix
+            self._moved.add(instance)
+        self.stale = True
+
+    def update(self) -> None:
+        # Refitting loosens the tree over the instances, so after as many moves as it has leaves it is made anew.
+        self._moves += len(self._moved)
+        with announcing_compiles():
+            if self._relist or self._moves > max(len(self.rows), 256):
+                self._list_instances()
+                columns.query(*self.arrays, np.ones(len(self.rows) + 1, bool), *[0.0] * 11)  # compile it now
+            elif self._moved:
+                moved = list(self._moved)
+                self._place(
+                    [instance.row for instance in moved],
+                    [self._trees[i.mesh] for i in moved],
+                    [i.matrix for i in moved],
+                )
+                self._refit_top()
+        self._moved.clear()
+        self.stale = self._relist = False
+
+    def _forget_trees(self) -> None:
+        self._trees: dict[Mesh, _Tree] = {}
+        self._nodes = np.empty((0, 8), np.float32)
+        self._tree_nodes = 0  # the tree over the instances lies after these
+        self._vertices = np.empty((0, 3))
+        self._triangles = np.empty((0, 3), np.int32)
+
+    def _list_instances(self) -> None:
+        self.rows = [instance for group in self.instances.values() for instance in group]
+        placed = [_solid(instance.mesh, instance.matrix) for instance in self.rows]
+        meshes = dict.fromkeys(mesh for mesh, _ in placed)
+        if len(self._triangles) > 2 * sum(mesh.triangle_count for mesh in meshes) + 10_000:
+            self._forget_trees()
+        self._plant([mesh for mesh in meshes if mesh not in self._trees], spare_nodes=2 * len(self.rows) + 1)
+        self._table = np.zeros((len(self.rows) + 1, columns.INSTANCE_WIDTH))
+        self._boxes = np.zeros((len(self.rows) + 1, 6))
+        for row, instance in enumerate(self.rows, 1):
+            instance.row = row
+        trees = [_Tree(self._tree_nodes, np.zeros(3), np.zeros(3)), *(self._trees[mesh] for mesh, _ in placed)]
+        self._place(list(range(len(trees))), trees, [np.eye(4), *(matrix for _, matrix in placed)])
+
+        # Row 0 stands in as the one leaf of an empty world; it is always skipped.
+        first = 1 if self.rows else 0
+        self._top, order = build(self._top_boxes()[first:], 1)
+        links = self._top.view(np.int32)
+        leaves = links[:, COUNT] > 0
+        links[leaves, LINK] = order[links[leaves, LINK]] + first
+        self._refit_top()
+        self.arrays = self._nodes, self._vertices, self._triangles, self._table
+        self.layout += 1
+        self._moves = 0
+
+    def _plant(self, meshes: list[Mesh], spare_nodes: int) -> None:
+        """Build the meshes' trees, and leave room after them."""
+        if not meshes and len(self._nodes) >= self._tree_nodes + spare_nodes:
+            return
+        nodes, vertices, triangles = [self._nodes[: self._tree_nodes]], [self._vertices], [self._triangles]
+        vertex_count, triangle_count = len(self._vertices), len(self._triangles)
+        for mesh in meshes:
+            used = mesh._used_vertices().T
+            low, high = np.array([row.min() for row in used]), np.array([row.max() for row in used])
+            centre, padding = (low + high) / 2, (high - low).max() * _PADDING
+            tree, order = build(triangle_boxes(mesh.vertices, mesh.indices, centre, padding), _LEAF_TRIANGLES)
+            links = tree.view(np.int32)
+            links[:, LINK] += np.where(links[:, COUNT] > 0, triangle_count, self._tree_nodes).astype(np.int32)
+            self._trees[mesh] = _Tree(self._tree_nodes, centre, (high - low) / 2 + padding)
+            nodes.append(tree)
+            vertices.append(mesh.vertices)
+            triangles.append(mesh.indices.take(order, axis=0) + np.int32(vertex_count))
+            self._tree_nodes += len(tree)
+            vertex_count, triangle_count = vertex_count + len(mesh.vertices), triangle_count + len(order)
+        self._nodes = np.concatenate([*nodes, np.zeros((2 * spare_nodes, 8), np.float32)])
+        self._vertices, self._triangles = np.concatenate(vertices), np.concatenate(triangles)
+
+    def _place(self, rows: list[int], trees: list[_Tree], matrices: list[Floats]) -> None:
+        to_world = np.array(matrices)
+        to_local = np.linalg.inv(to_world)[:, :3]
+        linear, centres = to_world[:, :3, :3], np.array([tree.centre for tree in trees])
+        self._table[rows] = np.column_stack(
+            [
+                to_world[:, :3].reshape(-1, 12),
+                to_local.reshape(-1, 12),
+                centres,
+                np.linalg.norm(to_local[:, :, :3], axis=2),
+                np.linalg.norm(to_local[:, :, :3], 2, axis=(1, 2)),
+                [tree.root for tree in trees],
+            ]
+        )
+        middle = np.einsum("nij,nj->ni", linear, centres) + to_world[:, :3, 3]
+        half = np.einsum("nij,nj->ni", np.abs(linear), [tree.half_size for tree in trees])
+        self._boxes[rows] = np.hstack([middle - half, middle + half])
+
+    def _top_boxes(self) -> Array:
+        """The instances' boxes, about a centre that this also records for the world."""
+        real = self._boxes[1:] if self.rows else self._boxes
+        centre = (real[:, :3].min(axis=0) + real[:, 3:].max(axis=0)) / 2
+        self._table[0, columns.CENTRE : columns.CENTRE + 3] = centre
+        relative = self._boxes - np.tile(centre, 2)
+        boxes = np.zeros((len(relative), 8), np.float32)
+        boxes[:, :6] = relative + np.abs(relative).max(axis=1, keepdims=True) * np.repeat([-_PADDING, _PADDING], 3)
+        return boxes
+
+    def _refit_top(self) -> None:
+        refit(self._top, self._top.view(np.int32), self._top_boxes())
+        placed = self._nodes[self._tree_nodes : self._tree_nodes + len(self._top)].view(np.int32)
+        placed[:] = self._top.view(np.int32)
+        placed[placed[:, COUNT] == 0, LINK] += self._tree_nodes
+
+
+def _is_flat(matrix: Floats) -> bool:
+    (a, b, c, _), (d, e, f, _), (g, h, i, _), _ = matrix.tolist()
+    volume = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
+    return bool(abs(volume) <= 1e-15 * max(map(abs, (a, b, c, d, e, f, g, h, i))) ** 3)
+
+
+def _solid(mesh: Mesh, matrix: Floats) -> tuple[Mesh, Floats]:
+    """A matrix that flattens its mesh has no inverse to take casts into it, so it is applied to a copy instead."""
+    if not _is_flat(matrix):
+        return mesh, matrix
+    return Mesh(mesh.vertices @ matrix[:3, :3].T + matrix[:3, 3], mesh.indices), np.eye(4)

@@ -1,0 +1,118 @@
+"""Triangles that rays, spheres and capsules can be cast against."""
+
+import copy
+import math
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from pyglm import glm
+
+from .._core import checks
+from .._core.checks import PointLike
+from .._core.errors import InputError
+from .._core.ray import Hit, Ray
+from ._bvh import Bvh
+from ._bvh_query import query
+from ._mesh import Mesh
+from ._scene import Placement, as_matrix
+
+_NOWHERE = glm.dvec3()
+
+
+class MeshCollider:
+    """A BVH over triangles, which are solid from both sides. No ray slips between triangles that share an edge.
+
+    Give `vertices` and `triangles` for a single mesh, or nothing and then `add` objects. The trees are built by the
+    first query after a change.
+    """
+
+    def __init__(
+        self, vertices: ArrayLike | None = None, triangles: ArrayLike | None = None, *, name: Hashable = None
+    ) -> None:
+        self._bvh = Bvh()
+        self._ignored: frozenset[Hashable] = frozenset()
+        self._skipped: NDArray[np.bool_]
+        self._layout = -1
+        if vertices is not None or triangles is not None:
+            if vertices is None or triangles is None:
+                raise InputError("give both vertices and triangles, or neither")
+            mesh = Mesh(vertices, triangles)
+            if mesh.indices.shape[1] != 3:
+                raise InputError(f"triangles must have three indices to a row, not {mesh.indices.shape[1]}")
+            self.add(name, mesh)
+            self._refresh()
+
+    def add(self, name: Hashable, meshes: Mesh | Iterable[Mesh], placement: Placement = (0, 0, 0)) -> None:
+        """Add an object, which hits report as `name`. Objects that use the same Mesh share one tree."""
+        parts = list(meshes) if isinstance(meshes, Iterable) else [meshes]
+        if not all(isinstance(part, Mesh) for part in parts):
+            raise checks.wrong("meshes", "a Mesh, or a list of them", meshes)
+        self._bvh.add(name, parts, as_matrix(placement, "placement"))
+
+    def move(self, name: Hashable, placement: Placement) -> None:
+        """Put an object at a Pose, a point or a 4×4 matrix."""
+        self._bvh.move(self._known(name), as_matrix(placement, "placement"))
+
+    def remove(self, name: Hashable) -> None:
+        self._bvh.remove(self._known(name))
+
+    def ignoring(self, *names: Hashable) -> "MeshCollider":
+        """The same world, in which these objects, such as the player, cannot be hit. It sees later changes too."""
+        other = copy.copy(self)
+        other._ignored, other._layout = self._ignored.union(names), -1
+        return other
+
+    def cast(self, ray: Ray, max_distance: float = math.inf, radius: float = 0.0) -> Hit | None:
+        """The first surface along `ray` or, with a `radius`, the first that a sphere moving along it touches.
+
+        A sphere that overlaps a surface where it starts hits at distance 0, at the nearest point.
+        """
+        return self._cast(ray, _NOWHERE, checks.non_negative(radius, "radius"), max_distance)
+
+    def cast_capsule(self, ray: Ray, max_distance: float = math.inf, *, radius: float, spine: PointLike) -> Hit | None:
+        """Like `cast`, for a capsule: the centres of its ends are at the ray's origin and `spine` away from that."""
+        return self._cast(ray, checks.point(spine, "spine"), checks.positive(radius, "radius"), max_distance)
+
+    def closest(self, point: PointLike, max_distance: float = math.inf) -> Hit | None:
+        """The nearest point of any surface. Its normal points from there to `point`."""
+        limit = checks.reach(max_distance, "max_distance")
+        return self._query(checks.point(point, "point"), _NOWHERE, _NOWHERE, 0.0, limit)
+
+    def overlaps(self, point: PointLike, radius: float) -> list[Any]:
+        """The objects that have a surface within `radius` of `point`, nearest first."""
+        found: list[Any] = []
+        while hit := self.ignoring(*found).closest(point, checks.non_negative(radius, "radius")):
+            found.append(hit.object)
+        return found
+
+    def _known(self, name: Hashable) -> Hashable:
+        if name not in self._bvh.instances:
+            raise checks.wrong("name", "an object in this collider", name)
+        return name
+
+    def _refresh(self) -> None:
+        bvh = self._bvh
+        if bvh.stale:
+            bvh.update()
+        if self._layout != bvh.layout:
+            self._skipped = np.zeros(len(bvh.rows) + 1, bool)
+            self._skipped[[0, *(part.row for name in self._ignored for part in bvh.instances.get(name, ()))]] = True
+            self._layout = bvh.layout
+
+    def _cast(self, ray: Ray, spine: glm.dvec3, radius: float, max_distance: float) -> Hit | None:
+        if not isinstance(ray, Ray):
+            raise checks.wrong("ray", "a camrig.Ray", ray)
+        return self._query(ray._origin, ray._direction, spine, radius, checks.reach(max_distance, "max_distance"))
+
+    def _query(self, o: glm.dvec3, d: glm.dvec3, s: glm.dvec3, radius: float, limit: float) -> Hit | None:
+        bvh = self._bvh
+        if bvh.stale or self._layout != bvh.layout:
+            self._refresh()
+        row, distance, x, y, z, nx, ny, nz, behind = query(
+            *bvh.arrays, self._skipped, o.x, o.y, o.z, d.x, d.y, d.z, s.x, s.y, s.z, radius, limit
+        )
+        if not row:
+            return None
+        return Hit._trusted(distance, glm.dvec3(x, y, z), glm.dvec3(nx, ny, nz), bvh.rows[row - 1].key, behind)

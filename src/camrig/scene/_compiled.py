@@ -1,0 +1,46 @@
+"""Compiling with numba, and keeping the result for next time."""
+
+import contextlib
+import logging
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """Compile on first use, into a cache beside the source or, in a read-only install, in the user's cache folder."""
+    # No fastmath: watertight rays rely on each product being rounded by itself.
+    options: dict[str, Any] = {"error_model": "numpy", "nogil": True}
+    try:
+        return cast(F, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # nowhere at all to write
+        return cast(F, numba.njit(cache=False, **options)(function))
+
+
+def helper(function: F) -> F:
+    """A function that only kernels call."""
+    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return cast(F, numba.njit(error_model="numpy", **options)(function))
+
+
+class _Notice(event.Listener):
+    said = False
+
+    def on_start(self, _: Any) -> None:
+        if not _Notice.said:
+            _Notice.said = True
+            logging.getLogger("camrig").warning("camrig: compiling the collider; this takes some seconds, once")
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+@contextlib.contextmanager
+def announcing_compiles() -> Iterator[None]:
+    """Say so if the block has to compile, rather than seem to hang."""
+    with event.install_listener("numba:compile", _Notice()):
+        yield

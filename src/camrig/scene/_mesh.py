@@ -1,0 +1,114 @@
+"""Geometry with one material."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._core import checks
+from .._core.checks import Floats
+from .._core.errors import InputError
+from ._material import Material
+
+PLAIN = Material()
+
+
+class Mesh:
+    """Triangles, lines or points. Its arrays are its own, and read-only.
+
+    Args:
+        vertices: Three numbers to a row.
+        indices: Three to a row for triangles, two for lines, one for points. With None every vertex is a point.
+            A triangle's front is the side that `cross(b - a, c - a)` points to.
+        normals: One for each vertex. With None, and wherever one is zero, shading is flat.
+        uvs: Sets of texture coordinates, each with two numbers for each vertex.
+        colors: sRGB from 0 to 1, three or four for each vertex. They multiply the material's colour.
+    """
+
+    def __init__(
+        self,
+        vertices: ArrayLike,
+        indices: ArrayLike | None = None,
+        *,
+        normals: ArrayLike | None = None,
+        uvs: Sequence[ArrayLike] = (),
+        colors: ArrayLike | None = None,
+        material: Material = PLAIN,
+    ) -> None:
+        points = checks.array(vertices, "vertices", 3) if np.size(vertices) else np.empty((0, 3))
+        self.vertices: Floats = _own(points.reshape(-1, 3), np.float64)
+        count = len(self.vertices)
+        self.indices = _read_indices(np.arange(count)[:, None] if indices is None else indices, count)
+        self.normals = None if normals is None else _per_vertex(normals, "normals", count, 3)
+        self.uvs = tuple(_per_vertex(uv, "each set in uvs", count, 2) for uv in uvs)
+        self.colors = None if colors is None else _per_vertex(colors, "colors", count, 3, 4)
+        if not isinstance(material, Material):
+            raise checks.wrong("material", "a camrig.scene.Material", material)
+        self.material = material
+
+    @property
+    def triangle_count(self) -> int:
+        return len(self.indices) if self.indices.shape[1] == 3 else 0
+
+    def _used_vertices(self) -> Floats:
+        used = np.zeros(len(self.vertices), bool)
+        used[self.indices] = True
+        return self.vertices if used.all() else self.vertices[used]
+
+    def __repr__(self) -> str:
+        return f"Mesh(<{len(self.indices)} {('points', 'lines', 'triangles')[self.indices.shape[1] - 1]}>)"
+
+
+def _own(values: NDArray[Any], dtype: type) -> NDArray[Any]:
+    result: NDArray[Any] = np.array(values, dtype, order="C")
+    result.flags.writeable = False
+    return result
+
+
+def _read_indices(indices: Any, count: int) -> NDArray[np.int32]:
+    try:
+        values = np.asarray(indices)
+    except ValueError:
+        raise checks.wrong("triangles", "rows of equal length", indices) from None
+    if not values.size:
+        return _own(np.empty((0, 3)), np.int32)
+    if values.ndim == 1 and values.size % 3 == 0:
+        values = values.reshape(-1, 3)
+    if values.dtype.kind not in "iu" or values.ndim != 2 or values.shape[1] > 3:
+        raise checks.wrong("triangles", "whole numbers, three to a row", indices)
+    if values.min() < 0 or values.max() >= count:
+        worst = values.min() if values.min() < 0 else values.max()
+        raise InputError(f"triangles refer to vertex {worst}, but there are {count} vertices")
+    return _own(values, np.int32)
+
+
+def _per_vertex(values: Any, name: str, count: int, *widths: int) -> NDArray[np.float32]:
+    result = checks.array(values, name)
+    if result.shape not in [(count, width) for width in widths]:
+        raise InputError(f"{name} must have {widths[0]} numbers for each of {count} vertices, not shape {result.shape}")
+    return _own(result, np.float32)
+
+
+def crease_normals(vertices: Floats, triangles: NDArray[Any], degrees: float = 50.0) -> Floats:
+    """Smooth normals, but zero, and so flat, at each vertex where a face strays further than `degrees` from it."""
+    a, b, c = vertices[triangles].transpose(1, 0, 2)
+    faces = np.cross(b - a, c - a)
+    corners = triangles.ravel()
+    smooth = unit(np.stack([np.bincount(corners, part.repeat(3), len(vertices)) for part in faces.T], axis=1))
+    agreement = np.einsum("fij,fj->fi", smooth[triangles], unit(faces))
+    smooth[triangles[(agreement < np.cos(np.radians(degrees))) & faces.any(axis=1, keepdims=True)]] = 0
+    return smooth
+
+
+def unit(vectors: Floats) -> Floats:
+    result: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)
+    return result
+
+
+def normal_matrices(linear: Floats) -> Floats:
+    """The inverse transpose of each 3×3 matrix, up to a positive scale; it also serves one that flattens."""
+    x, y, z = np.moveaxis(linear, -1, 0)
+    cofactors = np.stack([np.cross(y, z), np.cross(z, x), np.cross(x, y)], axis=-1)
+    mirrored = np.einsum("...i,...i", x, cofactors[..., 0]) < 0
+    return np.where(mirrored[..., None, None], -cofactors, cofactors)

@@ -1,0 +1,109 @@
+"""Meshes placed in a world."""
+
+import collections
+import functools
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from pyglm import glm
+
+from .._core import checks
+from .._core.checks import Floats, PointLike
+from .._core.errors import InputError
+from .._core.pose import Pose
+from .._core.view import View
+from ._mesh import Mesh
+
+if TYPE_CHECKING:
+    from ._collider import MeshCollider
+
+Placement = Pose | PointLike | glm.dmat4 | Floats
+
+
+def as_matrix(value: Any, name: str) -> Floats:
+    """A 4×4 local-to-world matrix, from one, from a Pose or from a point."""
+    if not isinstance(value, Pose) and not checks.is_batch(value) and not isinstance(value, glm.dmat4 | glm.mat4):
+        value = Pose(checks.point(value, name))
+    matrix = checks.array(value.matrix() if isinstance(value, Pose) else value, name, 4).copy(order="C")
+    if matrix.shape != (4, 4) or np.abs(matrix[3] - (0, 0, 0, 1)).max() > 1e-4:
+        raise InputError(f"{name} must be a Pose, a point, or a 4×4 matrix whose last row is 0, 0, 0, 1")
+    matrix.flags.writeable = False
+    return matrix
+
+
+class SceneObject:
+    """A named thing: one mesh or several, at `placement`, which is a Pose, a point or a 4×4 matrix."""
+
+    def __init__(self, name: str, meshes: Mesh | Iterable[Mesh], placement: Placement = (0, 0, 0)) -> None:
+        self.name = name
+        self.meshes = tuple(meshes) if isinstance(meshes, Iterable) else (meshes,)
+        if not all(isinstance(mesh, Mesh) for mesh in self.meshes):
+            raise checks.wrong("meshes", "a Mesh, or a list of them", meshes)
+        self.matrix = as_matrix(placement, "placement")
+
+    def __repr__(self) -> str:
+        return f"SceneObject({self.name!r}, {list(self.meshes)})"
+
+
+class SceneCamera(View):
+    """A View that was saved in a scene's file, with its name."""
+
+    __slots__ = ("name",)
+
+    def __init__(self, name: str, view: View) -> None:
+        super().__init__(view.pose, lens=view.lens, axes=view.axes, viewport=view.viewport)
+        self.name = name
+
+
+class Scene:
+    """Objects and cameras, in their file's own coordinates. Treat it as read-only."""
+
+    def __init__(self, objects: Iterable[SceneObject], cameras: Iterable[SceneCamera] = ()) -> None:
+        self.objects = tuple(objects)
+        if not all(isinstance(item, SceneObject) for item in self.objects):
+            raise checks.wrong("objects", "a list of SceneObject", self.objects)
+        self.cameras = list(cameras)
+
+    @property
+    def triangle_count(self) -> int:
+        """How many triangles are drawn: a mesh counts each time that it is used."""
+        return sum(mesh.triangle_count for item in self.objects for mesh in item.meshes)
+
+    @property
+    def bounds(self) -> tuple[glm.dvec3, glm.dvec3]:
+        """The lowest and highest corner of the box round the triangles or, if there are none, the lines and points."""
+        low, high = self._bounds
+        return glm.dvec3(*low), glm.dvec3(*high)
+
+    @functools.cached_property
+    def collider(self) -> "MeshCollider":
+        """The triangles, to cast rays and spheres at. A hit's `object` is the object's name."""
+        from ._collider import MeshCollider  # numba takes a while to import
+
+        collider = MeshCollider()
+        for item in self.objects:
+            collider.add(item.name, item.meshes, item.matrix)
+        return collider
+
+    @functools.cached_property
+    def _bounds(self) -> Floats:
+        solid = self.triangle_count > 0
+        corners = []
+        for mesh, matrices in self._instances().items():
+            if len(mesh.indices) and (mesh.triangle_count or not solid):
+                points = np.ascontiguousarray(mesh._used_vertices().T)
+                for matrix in matrices:
+                    placed = matrix[:3, :3] @ points
+                    corners += [placed.min(axis=1) + matrix[:3, 3], placed.max(axis=1) + matrix[:3, 3]]
+        return np.array([np.min(corners, axis=0), np.max(corners, axis=0)]) if corners else np.zeros((2, 3))
+
+    def _instances(self) -> dict[Mesh, list[Floats]]:
+        instances = collections.defaultdict(list)
+        for item in self.objects:
+            for mesh in item.meshes:
+                instances[mesh].append(item.matrix)
+        return instances
+
+    def __repr__(self) -> str:
+        return f"Scene(<{len(self.objects)} objects, {self.triangle_count} triangles, {len(self.cameras)} cameras>)"
