@@ -1,0 +1,81 @@
+"""The list of what to draw on one frame. Filling it needs no OpenGL."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+
+import numpy as np
+
+from .._core import checks
+from .._core.checks import Floats
+from ..scene import Mesh
+from ..scene._color import ColorLike, as_color
+from ..scene._scene import Placement, as_matrix
+
+Anchor: TypeAlias = Literal[
+    "top-left", "top", "top-right", "left", "center", "right", "bottom-left", "bottom", "bottom-right"
+]
+Color: TypeAlias = tuple[float, float, float, float]
+
+
+class Drawn(NamedTuple):
+    mesh: Mesh
+    matrix: Floats
+    glow: float
+    on_top: bool
+
+
+class Text(NamedTuple):
+    text: str
+    at: str | tuple[float, float]
+    size: float
+    color: Color
+
+
+class Stroke(NamedTuple):
+    points: Floats  # pixels, or world points
+    color: Color
+    width: float
+
+
+class Canvas:
+    """What one frame shows besides the scenery. Sizes are in points, which grow with the picture and with HiDPI."""
+
+    def __init__(self) -> None:
+        self._meshes: list[Drawn] = []
+        self._glows: dict[Hashable, float] = {}
+        self._texts: list[Text] = []
+        self._strokes: list[Stroke] = []
+        self._crosshair = False
+
+    def mesh(
+        self, meshes: Mesh | Iterable[Mesh], placement: Placement, *, highlight: float = 0.0, on_top: bool = False
+    ) -> None:
+        """Draw at a Pose, a point or a 4×4 matrix. `on_top` is for a held model, which walls must not cut."""
+        matrix, glow = as_matrix(placement, "placement"), checks.between(0, 1)(highlight, "highlight")
+        for mesh in meshes if isinstance(meshes, Iterable) else [meshes]:
+            if not isinstance(mesh, Mesh):
+                raise checks.wrong("meshes", "a Mesh, or a list of them", meshes)
+            self._meshes.append(Drawn(mesh, matrix, glow, on_top))
+
+    def highlight(self, name: Hashable, strength: float = 0.5) -> None:
+        """Tint the scenery's object of that name."""
+        self._glows[name] = checks.between(0, 1)(strength, "strength")
+
+    def text(
+        self, text: object, at: Anchor | Sequence[float] = "top-left", *, size: float = 15, color: ColorLike = "white"
+    ) -> None:
+        """Write on a dark panel, at a named place or just above a pixel. A tab starts a second column."""
+        if isinstance(at, str) and at not in get_args(Anchor):
+            raise checks.wrong("at", "a pixel, or one of " + ", ".join(get_args(Anchor)), at)
+        place = at if isinstance(at, str) else checks.pair(at, "at")
+        self._texts.append(Text(str(text), place, checks.between(1, 500)(size, "size"), as_color(color, "color")))
+
+    def line(self, points: Any, *, color: ColorLike = "white", width: float = 2) -> None:
+        """Join pixels, or points in the world, with a line that nothing hides."""
+        rows = checks.array(points, "points")
+        if rows.ndim != 2 or rows.shape[1] not in (2, 3):
+            raise checks.wrong("points", "a list of pixels, or of points", points)
+        self._strokes.append(Stroke(np.array(rows), as_color(color, "color"), checks.positive(width, "width")))
+
+    def crosshair(self) -> None:
+        self._crosshair = True

@@ -1,0 +1,59 @@
+"""How much work a frame may take."""
+
+import statistics
+from typing import NamedTuple
+
+from .._core import checks
+
+
+class Quality(NamedTuple):
+    samples: int  # of multisampling
+    fxaa: bool
+    occlusion: bool
+    fine: bool  # soft shadows, and textures filtered in linear light
+    resolution: float = 1.0
+
+
+QUALITIES = {
+    "high": Quality(4, fxaa=False, occlusion=True, fine=True),
+    "medium": Quality(0, fxaa=True, occlusion=True, fine=False),
+    "low": Quality(0, fxaa=False, occlusion=False, fine=False),
+}
+_LADDER = [*QUALITIES.values(), *(QUALITIES["low"]._replace(resolution=share) for share in (0.75, 0.5))]
+_SLOWEST_FRAME = 1 / 31
+_FRAMES_TO_JUDGE = 30
+_SECONDS_TO_JUDGE = 1.0
+
+
+def as_quality(name: object) -> str:
+    if not isinstance(name, str) or name not in ("auto", *QUALITIES):
+        raise checks.wrong("quality", "'auto', 'high', 'medium' or 'low'", name)
+    return name
+
+
+class Governor:
+    """Steps the quality down while frames take too long, and undoes a step that did not help."""
+
+    def __init__(self, software: bool) -> None:
+        self._rung = _LADDER.index(QUALITIES["low" if software else "high"])
+        self._lowest = len(_LADDER) - 1
+        self._times: list[float] = []
+        self._before: float | None = None
+
+    @property
+    def quality(self) -> Quality:
+        return _LADDER[self._rung]
+
+    def note(self, seconds: float) -> None:
+        self._times.append(seconds)
+        if len(self._times) < (5 if sum(self._times) > _SECONDS_TO_JUDGE else _FRAMES_TO_JUDGE):
+            return
+        # The median overlooks hitches, such as a shader being compiled.
+        typical, before = statistics.median(self._times), self._before
+        self._times, self._before = [], None
+        if typical <= _SLOWEST_FRAME:
+            return
+        if before is not None and typical > 0.93 * before:
+            self._rung = self._lowest = self._rung - 1
+        elif self._rung < self._lowest:
+            self._rung, self._before = self._rung + 1, typical

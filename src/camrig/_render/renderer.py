@@ -1,0 +1,136 @@
+"""From scenery, a canvas and a View to a picture."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core.checks import Floats
+from .._core.lens import half_frame
+from .._core.view import View
+from ..scene import SceneObject
+from ..scene._color import to_linear
+from .canvas import Canvas
+from .context import GraphicsError, is_software
+from .overlay import Overlay
+from .programs import FRAME_BLOCK, Programs
+from .quality import Quality
+from .shadows import Shadows
+from .sky import Sky
+from .stock import Stock
+from .surfaces import draw_surfaces
+from .targets import Targets
+
+# Text is at its stated size in a picture this many pixels high.
+_PLAIN_HEIGHT = 680
+
+
+class World(NamedTuple):
+    """What stays the same from frame to frame. Another `objects` is taken to be other scenery."""
+
+    objects: Sequence[SceneObject]
+    sky: Sky
+    metre: float = 1.0
+    grid: bool = False  # rule lines, a metre apart, on surfaces that have no material
+
+
+class Renderer:
+    """Its context must be current whenever it is used."""
+
+    def __init__(self, context: moderngl.Context) -> None:
+        context.gc_mode = "context_gc"
+        self.context = context
+        self.software = is_software(context)
+        self._programs = Programs(context)
+        self._overlay = Overlay(context, self._programs)
+        self._frame_block = context.buffer(reserve=18 * 16, dynamic=True)
+        self._stock: Stock | None = None
+        self._output: moderngl.Framebuffer | None = None
+        self._shadows: list[Shadows] = []
+        self._targets: list[tuple[tuple[tuple[int, int], Quality], Targets]] = []
+
+    def draw(
+        self, world: World, shown: Sequence[tuple[View, Canvas]], size: tuple[int, int], quality: Quality
+    ) -> moderngl.Framebuffer:
+        """Draw each view, with its canvas, in its own viewport of a picture of `size`."""
+        largest = self.context.info["GL_MAX_TEXTURE_SIZE"]
+        if max(size) > largest:
+            raise GraphicsError(f"this graphics driver draws at most {largest} pixels a side; choose a smaller size")
+        if self._output is None or self._output.size != size:
+            self._output = self.context.framebuffer(self.context.texture(size, 4))
+        fine = quality.fine or not self.software
+        if self._stock is None or self._stock.fine != fine:
+            self._stock = Stock(self.context, self.software, fine)
+        if len(shown) != 1 or (shown[0][0].viewport.width, shown[0][0].viewport.height) != size:
+            self._output.clear(alpha=1.0)
+        del self._shadows[len(shown) :], self._targets[len(shown) :]
+        for index, (view, canvas) in enumerate(shown):
+            self._stock.update(world.objects, canvas._glows, canvas._meshes)
+            for shadows in self._shadows:
+                shadows.note(self._stock.changes)
+            self._draw_view(index, world, view, self._stock, quality, self._output)
+        for view, canvas in shown:
+            self._overlay.draw(canvas, view, self._output, max(size[1] / _PLAIN_HEIGHT, 0.8))
+        self.context.gc()
+        return self._output
+
+    def read(self) -> NDArray[np.uint8]:
+        """The last picture, as rows of RGB from the top."""
+        assert self._output is not None
+        width, height = self._output.size
+        return np.frombuffer(self._output.read(components=4), np.uint8).reshape(height, width, 4)[::-1, :, :3]
+
+    def read_depths(self) -> NDArray[np.float32]:
+        """The first view's depth buffer, from 0 at the near plane to 1 at the far one, as rows from the top."""
+        return self._targets[0][1].read_depths()
+
+    def _draw_view(
+        self, index: int, world: World, view: View, stock: Stock, quality: Quality, output: moderngl.Framebuffer
+    ) -> None:
+        frame = view.viewport
+        left, top = round(frame.x), round(frame.y)
+        size = max(round(frame.x + frame.width) - left, 1), max(round(frame.y + frame.height) - top, 1)
+        if index == len(self._shadows):
+            self._shadows.append(Shadows(self.context, self._programs))
+        if index == len(self._targets) or self._targets[index][0] != (size, quality):
+            self._targets[index : index + 1] = [((size, quality), Targets(self.context, self._programs, size, quality))]
+        targets = self._targets[index][1]
+
+        sun = view.axes.rotation(world.sky.sun_yaw, world.sky.sun_pitch)
+        light = np.array([sun * view.axes.right, sun * view.axes.up, sun * -view.axes.forward])
+        eye = np.array(view.position)
+        # An orthographic eye may be anywhere along its line of sight.
+        focus = eye if view.lens.ortho_height is None or view.subject is None else np.array(view.subject)
+        self._frame_block.bind_to_uniform_block(FRAME_BLOCK)
+        cascades = self._shadows[index].update(light, focus, world.metre, stock.scenery, stock.pieces)
+
+        camera = np.eye(4)
+        camera[:3, :3] = np.array([view.right, view.up, -view.forward])
+        clip_from_world = np.array(view.projection_matrix()) @ camera
+        light_from_world = np.eye(4)
+        light_from_world[:3] = np.column_stack([light, light @ (eye - focus)])
+        lighting = _lighting(world, view, -light[2], targets.size[1])
+        self._frame_block.write(np.vstack([clip_from_world.T, light_from_world.T, cascades, lighting]).astype("f4"))
+        features = {"SOFT_SHADOWS"} if quality.fine else set()
+        features |= {"GRID"} if world.grid else set()
+        draw_surfaces(self.context, self._programs, targets.surfaces, view, stock.pieces, clip_from_world, features)
+        targets.finish(view, world.metre, output, (left, output.height - top - size[1], *size))
+
+
+def _lighting(world: World, view: View, sun: Floats, height: int) -> Floats:
+    """The rest of frame.glsl's block."""
+    sky, axes, metre = world.sky, view.axes, world.metre
+    orthographic = view.lens.ortho_height is not None
+    fill = axes.rotation(sky.sun_yaw + 115) * axes.forward
+    rows = [
+        (sun, 0.0 if orthographic else 1 / (sky.visibility * metre)),
+        (axes.up, metre),
+        (fill, orthographic),
+        (to_linear(sky.zenith)[:3], height / 2 / half_frame(view.lens, 1.0)[1]),
+        (to_linear(sky.horizon)[:3], metre),
+        (view.forward, 0),
+        (np.array(view.position) % metre, 0),
+    ]
+    return np.array([[*np.array(vector), number] for vector, number in rows], float)

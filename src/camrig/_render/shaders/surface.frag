@@ -1,0 +1,147 @@
+#include frame
+#include material
+#include albedo
+#include sunlight
+
+in vec3 position;
+flat in float glow;
+out vec4 result;  // alpha is the share of the colour that ambient occlusion may take away
+
+#ifdef NORMALS
+in vec3 smooth_normal;
+#endif
+#ifdef TEXTURE1
+in vec2 uv1;
+uniform sampler2D texture1;  // roughness and metallic
+#endif
+#ifdef TEXTURE2
+in vec2 uv2;
+uniform sampler2D texture2;  // normals
+#endif
+#ifdef TEXTURE3
+in vec2 uv3;
+uniform sampler2D texture3;  // occlusion
+#endif
+#ifdef TEXTURE4
+in vec2 uv4;
+uniform sampler2D texture4;  // emission
+#endif
+
+const vec3 SUN_COLOR = vec3(1.0, 0.9, 0.74) * 0.92;
+const vec3 FROM_ABOVE = vec3(0.40, 0.46, 0.58);
+const vec3 FROM_BELOW = vec3(0.25, 0.22, 0.19);
+const vec3 GLOW_COLOR = vec3(1.0, 0.55, 0.04);
+
+vec3 surface_normal(vec3 to_eye) {
+#if defined(POINTS) || defined(LINES)
+    return dot(smooth_normal, to_eye) < 0.0 ? -smooth_normal : smooth_normal;
+#else
+    vec3 dx = dFdx(position) / metre, dy = dFdy(position) / metre;
+    vec3 normal = normalize(cross(dx, dy));
+    normal = dot(normal, to_eye) < 0.0 ? -normal : normal;
+    float side = gl_FrontFacing ? 1.0 : -1.0;
+#ifdef NORMALS
+    // Where the mesh's normals are zero, the face's own stands in.
+    normal = normalize(smooth_normal * side + normal * max(1.0 - length(smooth_normal), 1e-4));
+#endif
+#ifdef TEXTURE2
+    vec2 ux = dFdx(uv2), uy = dFdy(uv2);
+    float turn = sign(ux.x * uy.y - ux.y * uy.x) * side;
+    vec3 along_u = (dx * uy.y - dy * ux.y) * turn, along_v = (dy * ux.x - dx * uy.x) * turn;
+    vec3 bump = look_up(texture2, uv2, 2).xyz * 2.0 - 1.0;
+    // The image's green points up, and v runs down.
+    vec3 lean = along_u / max(length(along_u), 1e-18) * bump.x - along_v / max(length(along_v), 1e-18) * bump.y;
+    normal = normalize(normal * max(bump.z, 0.02) + lean * normal_scale);
+#endif
+    return normal;
+#endif
+}
+
+// Without paint, a level is one flat grey. Lines give its size, and tints tell floor from wall.
+vec3 blocked_out(vec3 color, vec3 normal) {
+    vec3 cell = (position + grid_origin) / grid;
+    vec3 width = fwidth(cell);
+    vec3 line = clamp((0.012 - abs(fract(cell) - 0.5)) / max(width, 1e-6) + 0.5, 0.0, 1.0);
+    line *= clamp(1.0 - 9.0 * width, 0.0, 1.0) * step(abs(normal), vec3(0.8));
+    vec3 tint = mix(vec3(0.95, 0.88, 0.8), vec3(0.5, 0.56, 0.6), smoothstep(0.55, 0.75, dot(normal, up)));
+    return color * tint * (1.0 - 0.28 * max(line.x, max(line.y, line.z)));
+}
+
+// GGX, with the product of its visibility and Fresnel terms approximated as Kelemen and Szirmay-Kalos do.
+float highlight(vec3 normal, vec3 to_eye, float rough) {
+    vec3 halfway = normalize(sun + to_eye);
+    float spread = rough * rough * rough * rough;
+    float facing = max(dot(normal, halfway), 0.0), grazing = dot(sun, halfway);
+    float peak = facing * facing * (spread - 1.0) + 1.0;
+    return spread / (peak * peak * max(grazing * grazing, 0.1) * (4.0 * rough * rough + 2.0));
+}
+
+// Leaves all but the brightest colours as they are, and rolls those off to white.
+vec3 shoulder(vec3 color) {
+    float peak = max(max(color.r, color.g), max(color.b, 0.8));
+    float rolled = 1.0 - 0.04 / (peak - 0.6);
+    return mix(vec3(rolled), color * (rolled / peak), 1.0 / (0.15 * (peak - rolled) + 1.0));
+}
+
+vec4 lit(vec3 color, vec3 glowing) {
+    float range = length(position);
+    vec3 to_eye = orthographic > 0.0 ? -forward : -position / range;
+    vec3 normal = surface_normal(to_eye);
+    float metal = metallic, rough = roughness, open = 1.0;
+#ifdef GRID
+    color = blocked_out(color, normal);
+#endif
+#ifdef TEXTURE1
+    vec4 finish = look_up(texture1, uv1, 1);
+    rough *= finish.g;
+    metal *= finish.b;
+#endif
+#ifdef TEXTURE3
+    open = mix(1.0, look_up(texture3, uv3, 3).r, occlusion_strength);
+#endif
+    rough = max(rough, 0.08);
+    float facing = max(dot(normal, to_eye), 0.0), rise = dot(normal, up);
+    vec3 diffuse = color * (1.0 - metal), specular = mix(vec3(0.04), color, metal);
+
+    vec3 around = mix(FROM_BELOW, FROM_ABOVE, 0.5 + 0.5 * rise) * (0.85 + 0.26 * dot(normal, fill) + 0.3 * facing);
+    float mirror_rise = 2.0 * facing * rise - dot(to_eye, up);
+    vec3 mirrored = mix(FROM_BELOW, sky_color(mirror_rise), clamp(0.5 + mirror_rise / (0.05 + rough), 0.0, 1.0));
+    float edge = (1.0 - facing) * (1.0 - facing) * (1.0 - rough);
+    vec3 ambient = open * (diffuse * around + mix(mirrored, around, rough * rough) * mix(specular, vec3(1.0), edge * edge));
+
+    float direct = max(dot(normal, sun), 0.0) * sunlight(position, normal);
+    vec3 total = ambient + (diffuse + specular * highlight(normal, to_eye, rough)) * SUN_COLOR * direct + glowing;
+    float hazed = range * haze;
+    float clear = 1.0 / (1.0 + hazed * hazed);
+    return vec4(mix(horizon, shoulder(total), clear), clear * mix(0.3, 1.0, ambient.g / (total.g + 1e-5)));
+}
+
+void main() {
+    vec4 color = albedo();
+#ifdef POINTS
+    if (length(gl_PointCoord - 0.5) > 0.5) discard;
+#endif
+#ifdef UNLIT
+    result = vec4(color.rgb, 0.0);
+#ifdef POINTS
+    result.a = 1.0;  // occlusion is all that gives a bare cloud its shape
+#endif
+#else
+    vec3 glowing = emissive;
+#ifdef TEXTURE4
+    glowing *= look_up_color(texture4, uv4, 4).rgb;
+#endif
+    result = lit(color.rgb, glowing);
+    result.a *= 1.0 - min(glowing.r + glowing.g + glowing.b, 1.0);
+#endif
+    result.rgb = mix(result.rgb, GLOW_COLOR * (0.35 + result.g), glow);
+#ifdef MASK
+    if (color.a < cutoff) discard;
+#endif
+#ifdef SOLID_PART
+    if (color.a < 0.99) discard;
+#endif
+#ifdef BLEND
+    result.a = color.a;
+#endif
+}

@@ -1,0 +1,32 @@
+"""The light that a game is seen in."""
+
+from dataclasses import dataclass
+
+from .._core import checks
+from ..scene._color import ColorLike, as_color
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sky:
+    """The sun, and the air.
+
+    Attributes:
+        sun_yaw: Degrees to the right of `axes.forward` at which the sun stands.
+        sun_pitch: Degrees above the horizon.
+        zenith: The colour overhead.
+        horizon: The colour at the horizon, and of haze.
+        visibility: Metres at which haze half hides a surface; `math.inf` for none.
+    """
+
+    sun_yaw: float = 125.0
+    sun_pitch: float = 46.0
+    zenith: ColorLike = "#4a86d4"
+    horizon: ColorLike = "#d3e1ee"
+    visibility: float = 350.0
+
+    def __post_init__(self) -> None:
+        for name in ("sun_yaw", "sun_pitch"):
+            checks.number(getattr(self, name), name)
+        checks.positive(min(checks.reach(self.visibility, "visibility"), 1.0), "visibility")
+        for name in ("zenith", "horizon"):
+            object.__setattr__(self, name, as_color(getattr(self, name), name))

@@ -1,0 +1,81 @@
+"""Draws the meshes and the sky of one view."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from .._core.checks import Floats
+from .._core.lens import half_frame
+from .._core.view import View
+from .batches import Piece, Pieces
+from .programs import Programs, set_uniforms
+from .targets import FRAMEBUFFER_SRGB
+
+_ON_TOP_DEPTH = 0.02
+# Glass also covers its share of what ambient occlusion may darken, which alpha holds.
+_OVER: Any = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE_MINUS_SRC_ALPHA
+
+
+def draw_surfaces(
+    context: moderngl.Context,
+    programs: Programs,
+    target: moderngl.Framebuffer,
+    view: View,
+    pieces: Pieces,
+    clip_from_world: Floats,
+    features: set[str],
+) -> None:
+    """Solid things near to far, then the sky where nothing is, then see-through things far to near."""
+    eye = np.array(view.position)
+
+    def draw(listed: Iterable[Piece], *extra: str, cull: str = "back", sides: bool = True) -> None:
+        for batch, first, length in listed:
+            mesh = batch.mesh
+            wanted = mesh.features | (features if mesh.unpainted else features - {"GRID"})
+            program = programs.get(
+                "surface", "surface", [*wanted, *extra, *["MASK"] * (mesh.material.alpha_mode == "mask")]
+            )
+            set_uniforms(program, offset=tuple(batch.origin - eye), depth_share=_ON_TOP_DEPTH if batch.on_top else 1.0)
+            (context.disable if sides and mesh.material.double_sided else context.enable)(moderngl.CULL_FACE)
+            context.front_face = "ccw" if batch.mirrored != view.axes.right_handed else "cw"
+            context.cull_face = cull
+            mesh.bind()
+            batch.draw(program, first, length)
+
+    target.use()
+    target.depth_mask = True
+    target.clear(depth=1.0)
+    context.enable_only(moderngl.DEPTH_TEST | moderngl.PROGRAM_POINT_SIZE)
+    context.enable_direct(FRAMEBUFFER_SRGB)
+    context.depth_func = "<="
+    visible = pieces.within(
+        np.vstack([clip_from_world[3] + clip_from_world[:3], clip_from_world[3] - clip_from_world[:3]]), eye
+    )
+    glass = [piece for piece in visible if piece.batch.mesh.material.alpha_mode == "blend"]
+    draw(piece for piece in visible if piece.batch.mesh.material.alpha_mode != "blend")
+    # Exporters mark whole models as blended for the sake of a few texels. The solid texels must still hide each other.
+    draw((piece for piece in glass if float(piece.batch.mesh.material.color[3]) >= 0.99), "SOLID_PART")
+
+    target.depth_mask = False
+    context.disable(moderngl.CULL_FACE)
+    programs.fill("sky", direction_from_uv=_sky_directions(view))
+
+    context.enable(moderngl.BLEND)
+    context.blend_func = _OVER
+    context.depth_func = "<"
+    for piece in reversed(glass):
+        if piece.batch.mesh.material.double_sided and piece.batch.mesh.mode == moderngl.TRIANGLES:
+            draw([piece], "BLEND", cull="front", sides=False)
+        draw([piece], "BLEND", sides=False)
+    target.depth_mask = True
+
+
+def _sky_directions(view: View) -> tuple[float, ...]:
+    """The columns of a matrix from (u, v, 1) to a direction. An orthographic view gets the sky of a long lens."""
+    lens, aspect = view.lens, view.viewport.aspect
+    width, height = half_frame(lens, aspect) if lens.ortho_height is None else (0.3 * aspect, 0.3)
+    right, up = view.right * width, view.up * height
+    corner = view.forward + right * (lens.shift[0] - 1) + up * (lens.shift[1] - 1)
+    return (*(right * 2.0).to_tuple(), *(up * 2.0).to_tuple(), *corner.to_tuple())
