@@ -12,10 +12,20 @@ import camrig
 from camrig import Axes, CamrigError, Controls, Director, Pose
 
 from support import assert_sound, every_axes, near, world
+from support.geometry import level
 
 
 def rail(axes):
     return camrig.Spline([world(axes, *point) for point in [(9, 3, 0), (6, 4, 8), (-4, 2, 12), (-9, 5, 20)]])
+
+
+def far_floor(axes):
+    return level(axes, ((0, -20, 0), (1e4, 1, 1e4))).collider
+
+
+def low_ceiling(axes):
+    corners = [world(axes, -1e4, -1e4, -1e4), world(axes, 1e4, 1, 1e4)]
+    return np.min(corners, axis=0), np.max(corners, axis=0)
 
 
 STAGES = {
@@ -24,6 +34,10 @@ STAGES = {
     "orbit": lambda target, axes: camrig.OrbitCamera(target, lag=0.2),
     "spline": lambda target, axes: camrig.SplineCamera(rail(axes), duration=5),
     "spline, tracking": lambda target, axes: camrig.SplineCamera(rail(axes), duration=5, ease=1, look_at=target),
+    "shoulder": lambda target, axes: camrig.ShoulderCamera(target),
+    "fly": lambda target, axes: camrig.FlyCamera(world(axes, 1, 2, 3), lag=0.2, turn_lag=0.1),
+    "collide": lambda target, axes: camrig.Shot(camrig.FollowCamera(target), camrig.Collide(far_floor(axes))),
+    "confine": lambda target, axes: camrig.Shot(camrig.FollowCamera(target), camrig.Confine(low_ceiling(axes))),
 }
 FIXED_IN_THE_WORLD = {"spline", "spline, tracking"}
 pytestmark = pytest.mark.parametrize("name", STAGES)

@@ -3,6 +3,20 @@
 import numpy as np
 import trimesh
 
+from camrig import Pose
+from camrig.scene import Scene, SceneObject, box
+
+from . import world
+
+
+def level(axes, *boxes):
+    """A scene of boxes, each (centre, size) or (centre, size, yaw, pitch), in right, up and forward."""
+    objects = []
+    for index, (centre, size, *turn) in enumerate(boxes):
+        pose = Pose(world(axes, *centre), axes.rotation(*turn))
+        objects.append(SceneObject(f"box {index}", box(np.abs(world(axes, *size))), pose))
+    return Scene(objects)
+
 
 def world_triangles(scene):
     parts = [
@@ -30,3 +44,30 @@ def crosses(triangles, start, end):
     straddles = (normals * a).sum(axis=1) * (normals * (a - step)).sum(axis=1) < 0
     sides = np.array([np.cross(p, q) @ step for p, q in ((a, b), (b, c), (c, a))])
     return bool((straddles & ((sides >= 0).all(axis=0) | (sides <= 0).all(axis=0))).any())
+
+
+class Judge:
+    """The same answers for a large level. It sorts triangles into cubes, and shares nothing with the BVH."""
+
+    def __init__(self, scene, cell=2.0):
+        self.triangles, self.cell, self._cells = world_triangles(scene), cell, {}
+        self._low, self._high = self.triangles.min(axis=1), self.triangles.max(axis=1)
+
+    def _near(self, low, high):
+        key = (*np.floor(low / self.cell).tolist(), *np.ceil(high / self.cell).tolist())
+        if key not in self._cells:
+            first, last = np.reshape(key, (2, 3)) * self.cell
+            self._cells[key] = np.flatnonzero(((self._high >= first) & (self._low <= last)).all(axis=1))
+        rows = self._cells[key]
+        return self.triangles[rows[((self._high[rows] >= low) & (self._low[rows] <= high)).all(axis=1)]]
+
+    def clearance(self, point, most):
+        point = np.array(point, float)
+        near = self._near(point - most, point + most)
+        near = near[np.cross(near[:, 1] - near[:, 0], near[:, 2] - near[:, 0]).any(axis=1)]
+        return min(distances(near, point)[0], most) if len(near) else most
+
+    def crossed(self, start, end):
+        ends = np.array([start, end], float)
+        near = self._near(ends.min(axis=0), ends.max(axis=0))
+        return len(near) > 0 and crosses(near, *ends)

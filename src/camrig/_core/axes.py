@@ -14,7 +14,7 @@ from .value import Value
 class Axes(Value):
     """Which world directions are right, up and forward for something that is not rotated."""
 
-    __slots__ = ("_forward", "_pitch_axis", "_right", "_to_camera", "_to_gl", "_up", "_yaw_axis")
+    __slots__ = ("_forward", "_pitch_axis", "_right", "_roll_axis", "_to_camera", "_to_gl", "_up", "_yaw_axis")
     _fields = ("right", "up", "forward")
 
     Y_UP: ClassVar["Axes"]
@@ -33,6 +33,7 @@ class Axes(Value):
         self._right, self._up, self._forward = r, u, f
         self._yaw_axis = glm.cross(f, r)
         self._pitch_axis = glm.cross(f, u)
+        self._roll_axis = glm.cross(u, r)
         self._to_gl = glm.conjugate(glm.quatLookAt(f, u))
         self._to_camera = glm.dmat4(r.x, u.x, -f.x, 0, r.y, u.y, -f.y, 0, r.z, u.z, -f.z, 0, 0, 0, 0, 1)
 

@@ -11,6 +11,7 @@ from ._material import Material, SceneWarning, Texture
 from ._mesh import Mesh
 from ._scene import Scene, SceneCamera, SceneObject
 from ._shapes import box, cylinder, sphere
+from ._walker import Walker
 
 if TYPE_CHECKING:
     from ._collider import MeshCollider
@@ -34,6 +35,7 @@ __all__ = [
     "SceneObject",
     "SceneWarning",
     "Texture",
+    "Walker",
     "box",
     "cylinder",
     "load",

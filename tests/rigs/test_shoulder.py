@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+
+from camrig import Axes, Collide, Controls, Director, Pose, ShoulderCamera
+
+from support import every_axes, near, world
+from support.geometry import level
+
+
+@every_axes
+def test_it_starts_behind_the_targets_right_shoulder(axes):
+    camera = ShoulderCamera(Pose((0, 0, 0), axes.rotation(90)), distance=3, height=1.5, side=0.5, pitch=0)
+    view = Director(camera, axes=axes).update(0)
+    near(view.position, world(axes, right=-3, up=1.5, forward=-0.5))
+    near(view.forward, axes.right)
+    assert view.project(view.subject).x < 640
+
+
+@every_axes
+def test_the_aim_never_lags(axes):
+    director = Director(ShoulderCamera((0, 0, 0), pitch=0), axes=axes)
+    director.update(0)
+    near(axes.angles(director.update(1 / 240, Controls(yaw=40, pitch=25)).forward), (40, 25))
+
+
+def test_a_side_swap_glides_over():
+    camera = ShoulderCamera((0, 0, 0), side=0.6)
+    director = Director(camera)
+    director.update(0)
+    camera.swap_side()
+    xs = [0.6, *(director.update(1 / 60).position.x for _ in range(120))]
+    assert -0.1 < np.diff(xs).min() <= np.diff(xs).max() <= 0
+    near(xs[-1], -0.6, 1e-6)
+
+
+def recentring(fps, speed, seconds):
+    position = np.zeros(3)
+    camera = ShoulderCamera(lambda: Pose(position, Axes.Y_UP.rotation(-170)), yaw=170)
+    director = Director(camera)
+    director.update(0)
+    for _ in range(round(seconds * fps)):
+        position[0] += speed / fps
+        director.update(1 / fps)
+    return camera.yaw
+
+
+def test_it_swings_behind_a_moving_player_the_short_way_after_a_delay_at_any_rate():
+    assert recentring(60, 3, 1.4) == 170
+    assert 171 < recentring(30, 3, 2) < 189
+    near(recentring(30, 3, 2), recentring(240, 3, 2), 1e-6)
+    near(recentring(60, 3, 8), 190, 1e-3)
+    assert recentring(60, 0, 8) == 170
+
+
+def test_recenter_works_at_a_standstill_and_aiming_cancels_it():
+    camera = ShoulderCamera((0, 0, 0), yaw=90)
+    director = Director(camera)
+    director.update(0)
+    camera.recenter()
+    director.update(0.3)
+    director.update(0.1, Controls(pitch=1))
+    held = camera.yaw
+    director.update(5)
+    assert 10 < held == camera.yaw < 80
+    camera.recenter()
+    director.update(10)
+    near(camera.yaw, 0, 1e-6)
+
+
+@every_axes
+@pytest.mark.parametrize("side", [0.6, -0.6])
+def test_beside_a_wall_the_shoulder_draws_in_and_the_distance_is_kept(axes, side):
+    collider = level(axes, ((np.sign(side) * 0.9, 0, 0), (1, 20, 50))).collider
+    camera = ShoulderCamera((0, 0, 0), side=side, pitch=0, distance=3, collider=collider)
+    director = Director(camera, axes=axes, after=[Collide(collider)])
+    for _ in range(3):
+        near(director.update(0.1).position, world(axes, np.sign(side) * 0.1, 1.6, -3), 0.01)
