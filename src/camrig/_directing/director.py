@@ -83,6 +83,14 @@ class Director:
         self._shots[name] = as_stage(shot, "shot")
         self._snap |= name == self._live
 
+    def remove(self, name: str) -> None:
+        """Take a shot out. If it was live, the first that is left takes over."""
+        if len(self._shots) == 1:
+            raise InputError("the only shot cannot be removed")
+        del self._shots[self._known(name)]
+        if name == self._live:
+            self.switch(next(iter(self._shots)))
+
     def update(self, dt: float, controls: Controls | None = None, *, viewport: ViewportLike | None = None) -> View:
         """Advance by `dt` seconds, after the targets have moved. The viewport is kept until another is given."""
         tick = Tick(
@@ -107,8 +115,7 @@ class Director:
 
     def switch(self, name: str, *, blend: float = 0.0, inherit: bool = False) -> None:
         """Cut to the shot `name`. With `inherit`, a rig that the player aims starts from the old view's heading."""
-        if not isinstance(name, Hashable) or name not in self._shots:
-            raise checks.wrong("name", "one of " + ", ".join(map(repr, self._shots)), name)
+        self._known(name)
         if checks.non_negative(blend, "blend"):
             raise InputError("blend must be 0: this version of camrig cuts between shots, and does not blend")
         if name != self._live:
@@ -122,3 +129,8 @@ class Director:
     def warp(self, offset: PointLike) -> None:
         """Say that the targets were teleported by `offset`. The camera goes with them, and keeps its lag."""
         self._warp = checks.point(self._warp + checks.point(offset, "offset"), "offset")
+
+    def _known(self, name: str) -> str:
+        if not isinstance(name, Hashable) or name not in self._shots:
+            raise checks.wrong("name", "one of " + ", ".join(map(repr, self._shots)), name)
+        return name

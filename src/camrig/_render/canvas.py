@@ -7,6 +7,7 @@ import numpy as np
 
 from .._core import checks
 from .._core.checks import Floats
+from .._core.view import View
 from ..scene import Mesh
 from ..scene._color import ColorLike, as_color
 from ..scene._scene import Placement, as_matrix
@@ -38,9 +39,10 @@ class Stroke(NamedTuple):
 
 
 class Canvas:
-    """What one frame shows besides the scenery. Sizes are in points, which grow with the picture and with HiDPI."""
+    """What `view` shows besides the scenery. Sizes are in points, which grow with the picture and with HiDPI."""
 
-    def __init__(self) -> None:
+    def __init__(self, view: View) -> None:
+        self.view = view
         self._meshes: list[Drawn] = []
         self._glows: dict[Hashable, float] = {}
         self._texts: list[Text] = []
@@ -51,11 +53,11 @@ class Canvas:
         self, meshes: Mesh | Iterable[Mesh], placement: Placement, *, highlight: float = 0.0, on_top: bool = False
     ) -> None:
         """Draw at a Pose, a point or a 4×4 matrix. `on_top` is for a held model, which walls must not cut."""
-        matrix, glow = as_matrix(placement, "placement"), checks.between(0, 1)(highlight, "highlight")
+        matrix = as_matrix(placement, "placement")
         for mesh in meshes if isinstance(meshes, Iterable) else [meshes]:
             if not isinstance(mesh, Mesh):
                 raise checks.wrong("meshes", "a Mesh, or a list of them", meshes)
-            self._meshes.append(Drawn(mesh, matrix, glow, on_top))
+            self._place(mesh, matrix, highlight, on_top)
 
     def highlight(self, name: Hashable, strength: float = 0.5) -> None:
         """Tint the scenery's object of that name."""
@@ -79,3 +81,6 @@ class Canvas:
 
     def crosshair(self) -> None:
         self._crosshair = True
+
+    def _place(self, mesh: Mesh, matrix: Floats, highlight: float, on_top: bool) -> None:
+        self._meshes.append(Drawn(mesh, matrix, checks.between(0, 1)(highlight, "highlight"), on_top))

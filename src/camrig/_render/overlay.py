@@ -26,8 +26,9 @@ class Overlay:
         self._line = context.texture((1, 4), 4, bytes(part for a in (0, 255, 255, 0) for part in (255, 255, 255, a)))
         self._panels: collections.OrderedDict[tuple[str, int, Color], moderngl.Texture] = collections.OrderedDict()
 
-    def draw(self, canvas: Canvas, view: View, output: moderngl.Framebuffer, zoom: float) -> None:
+    def draw(self, canvas: Canvas, output: moderngl.Framebuffer, zoom: float) -> None:
         """`zoom` is the pixels in a point."""
+        view = canvas.view
         output.viewport = (0, 0, *output.size)
         output.use()
         self._context.enable_only(moderngl.BLEND)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from .._core.checks import Floats
 from .._core.lens import half_frame
 from .._core.view import View
+from .._core.viewport import Viewport
 from ..scene import SceneObject
 from ..scene._color import to_linear
 from .canvas import Canvas
@@ -52,9 +53,9 @@ class Renderer:
         self._targets: list[tuple[tuple[tuple[int, int], Quality], Targets]] = []
 
     def draw(
-        self, world: World, shown: Sequence[tuple[View, Canvas]], size: tuple[int, int], quality: Quality
+        self, world: World, canvases: Sequence[Canvas], size: tuple[int, int], quality: Quality
     ) -> moderngl.Framebuffer:
-        """Draw each view, with its canvas, in its own viewport of a picture of `size`."""
+        """Draw each canvas in its own viewport of a picture of `size`."""
         largest = self.context.info["GL_MAX_TEXTURE_SIZE"]
         if max(size) > largest:
             raise GraphicsError(f"this graphics driver draws at most {largest} pixels a side; choose a smaller size")
@@ -63,16 +64,15 @@ class Renderer:
         fine = quality.fine or not self.software
         if self._stock is None or self._stock.fine != fine:
             self._stock = Stock(self.context, self.software, fine)
-        if len(shown) != 1 or (shown[0][0].viewport.width, shown[0][0].viewport.height) != size:
+        if canvases[0].view.viewport != Viewport(*size):
             self._output.clear(alpha=1.0)
-        del self._shadows[len(shown) :], self._targets[len(shown) :]
-        for index, (view, canvas) in enumerate(shown):
+        del self._shadows[len(canvases) :], self._targets[len(canvases) :]
+        for index, canvas in enumerate(canvases):
             self._stock.update(world.objects, canvas._glows, canvas._meshes)
             for shadows in self._shadows:
                 shadows.note(self._stock.changes)
-            self._draw_view(index, world, view, self._stock, quality, self._output)
-        for view, canvas in shown:
-            self._overlay.draw(canvas, view, self._output, max(size[1] / _PLAIN_HEIGHT, 0.8))
+            self._draw_view(index, world, canvas.view, self._stock, quality, self._output)
+            self._overlay.draw(canvas, self._output, max(size[1] / _PLAIN_HEIGHT, 0.8))
         self.context.gc()
         return self._output
 

@@ -1,0 +1,270 @@
+"""The owner of the actors, the picture and the sound."""
+
+import contextlib
+import dataclasses
+import itertools
+import os
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Any, Self, TypeVar
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+from pyglm import glm
+
+from .._core import checks
+from .._core.axes import Axes
+from .._core.errors import CamrigError, InputError
+from .._core.fields import Flag, Positive
+from .._core.lens import Lens
+from .._core.view import View
+from .._directing.director import Director
+from .._render.canvas import Canvas
+from .._render.context import headless_context
+from .._render.output import as_size, frame_count, write_image, write_video
+from .._render.quality import QUALITIES, Quality, as_quality
+from .._render.renderer import Renderer, World
+from .._render.sky import Sky
+from ..scene import Scene
+from ._actor import Actor, Behaviour
+from ._audio import Audio
+from ._input import Input
+from ._screen import Screen
+
+A = TypeVar("A", bound=Actor)
+_NO_INPUT = Input()
+
+
+class Game(Behaviour):
+    """Each frame is input, update and output. `run` plays it in a window; `step`, `render` and `film` need none.
+
+    Attributes:
+        scene: The scenery, which does not move.
+        size: Of the picture, in pixels. It follows the window's.
+        scale: World units to a metre. It sizes the default lens, shadows, haze and hearing.
+        quality: "high", "medium", "low", or "auto", which is high unless a window's frame rate suffers.
+        capture_mouse: Hide the cursor and read only the mouse's motion. Escape frees it, and a click takes it again.
+        grid: Rule lines, a metre apart, on a file's surfaces that have no material.
+        time: Seconds that have been played.
+    """
+
+    scene: Annotated[Scene, checks.instance(Scene)]
+    size: Annotated[tuple[int, int], as_size]
+    scale: Positive
+    sky: Annotated[Sky, checks.instance(Sky)]
+    quality: Annotated[str, as_quality]
+    capture_mouse: Flag
+    grid: Flag
+
+    def __init__(
+        self,
+        scene: Scene | None = None,
+        *,
+        title: str = "camrig",
+        size: tuple[int, int] = (1280, 720),
+        axes: Axes = Axes.Y_UP,
+        scale: float = 1.0,
+        lens: Lens | None = None,
+        sky: Sky | None = None,
+        quality: str = "auto",
+        capture_mouse: bool = False,
+        grid: bool = True,
+    ) -> None:
+        self.scene = Scene(()) if scene is None else scene
+        self.title, self.size, self.scale, self.quality = title, size, scale, quality
+        self.sky, self.capture_mouse, self.grid = sky or Sky(), capture_mouse, grid
+        self.time = 0.0
+        lens = lens or Lens(near=0.1 * self.scale, far=2000 * self.scale)
+        self._screens = [Screen((0, 0, 1, 1), axes, lens, self._overview)]
+        self._actors: list[Actor] = []
+        self._audio = Audio()
+        self._held: frozenset[str] = frozenset()
+        self._notices: dict[str, float] = {}
+        self._running = False
+        self._renderer: Renderer | None = None
+        self._release: Callable[[], object] | None = None
+
+    @property
+    def actors(self) -> tuple[Actor, ...]:
+        return tuple(self._actors)
+
+    @property
+    def screens(self) -> tuple[Screen, ...]:
+        return tuple(self._screens)
+
+    @property
+    def screen(self) -> Screen:
+        """The first screen, which is the only one until `add_screen`."""
+        return self._screens[0]
+
+    @property
+    def director(self) -> Director:
+        return self.screen.director
+
+    @property
+    def axes(self) -> Axes:
+        return self.director.axes
+
+    @property
+    def view(self) -> View:
+        """The first screen's last View: what was drawn, and where it was heard from."""
+        if self.director._view is None:
+            self._look(0.0)
+        return self.screen.view
+
+    def add(self, actor: A) -> A:
+        """One that is added during a frame is drawn on it, and first updated on the next."""
+        if not isinstance(actor, Actor):
+            raise checks.wrong("actor", "a camrig.game.Actor", actor)
+        if not hasattr(actor, "_game"):
+            raise InputError(f"{type(actor).__name__}.__init__ must call super().__init__()")
+        if actor._game is not None:
+            raise InputError("this actor is already in a game")
+        actor._game = self
+        self._actors.append(actor)
+        for component in actor.components:
+            component.start()
+        return actor
+
+    def add_screen(self, area: tuple[float, float, float, float] | None = None) -> Screen:
+        """Split the window. Give `area` as shares of it, or leave it out to lay all the screens out in a grid."""
+        screen = Screen(area or (0, 0, 1, 1), self.axes, self.director.lens, self._overview)
+        self._screens.append(screen)
+        if area is None:
+            columns = int(np.ceil(np.sqrt(len(self._screens))))
+            rows = -(-len(self._screens) // columns)
+            for index, each in enumerate(self._screens):
+                each.area = (index % columns / columns, index // columns / rows, 1 / columns, 1 / rows)
+        return screen
+
+    def announce(self, text: str, *, seconds: float = 3.0) -> None:
+        """Show a line at the bottom of the picture for a while."""
+        self._notices[text] = self.time + checks.non_negative(seconds, "seconds")
+
+    def step(self, dt: float, input: Input | None = None) -> View:
+        """Play one frame, without drawing it."""
+        dt, input = checks.time_step(dt), _NO_INPUT if input is None else checks.instance(Input)(input, "input")
+        held, taps = frozenset(input.keys), frozenset(input.taps)
+        if held != self._held or taps:
+            input = dataclasses.replace(input, taps=taps | (held - self._held), _let_go=(self._held | taps) - held)
+        self._held = held
+        self.time += dt
+        actors = tuple(self._actors)
+        self.handle_input(input, dt)
+        for actor in actors:
+            actor._each("handle_input", ("active",), input, dt)
+        for actor in actors:
+            actor._each("update", ("active",), dt)
+        self.update(dt)
+        while dead := [actor for actor in self._actors if actor.state == "dead"]:
+            self._actors = [actor for actor in self._actors if actor.state != "dead"]
+            for actor in dead:
+                for component in actor.components:
+                    component.stop()
+                actor._game = None
+        self._look(dt)
+        return self.screen.view
+
+    def handle_input(self, input: Input, dt: float) -> None:
+        """Escape quits. This runs before the actors' own, and the Game's `update` and `draw` run after theirs."""
+        if input.pressed("escape"):
+            self.quit()
+
+    def render(self) -> NDArray[np.uint8]:
+        """The picture, as rows of RGB from the top."""
+        with self._graphics() as renderer:
+            self._draw(renderer, QUALITIES.get(self.quality, QUALITIES["high"]))
+            return np.ascontiguousarray(renderer.read())
+
+    def screenshot(self, path: str | os.PathLike[str]) -> None:
+        """Save the picture as PNG, JPEG or WebP. In a window, F12 does this."""
+        write_image(Path(path), self.render())
+
+    def film(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        seconds: float,
+        fps: float = 30,
+        script: Iterable[Input] = (),
+        progress: Callable[[int, int], object] | None = None,
+    ) -> None:
+        """Write seconds × fps frames to an MP4, MOV or MKV file, taking an Input for each from `script` while it lasts.
+
+        `progress` is called with the frames done and the frames in all.
+        """
+        count = frame_count(seconds, fps)
+
+        def frames() -> Iterator[NDArray[np.uint8]]:
+            inputs = itertools.chain(script, itertools.repeat(_NO_INPUT))
+            for index, input in zip(range(count), inputs, strict=False):
+                self.step(1 / fps if index else 0.0, input)
+                yield self.render()
+                if progress is not None:
+                    progress(index + 1, count)
+
+        write_video(Path(path), frames(), self.size, fps)
+
+    def run(self) -> None:
+        """Open a window, and play until it is closed or `quit` is called."""
+        from ._loop import run_in_window  # pygame takes a while to import, and only a window needs it
+
+        if self._running:
+            raise CamrigError("the game is already running")
+        self.close()
+        self._running = True
+        try:
+            run_in_window(self)
+        finally:
+            self._running = False
+
+    def quit(self) -> None:
+        """End `run` after this frame."""
+        self._running = False
+
+    def close(self) -> None:
+        """Free the graphics memory that `render` took. Rendering again takes it anew."""
+        if self._release is not None:
+            self._release()
+            self._renderer = self._release = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: Any) -> None:
+        self.close()
+
+    def _look(self, dt: float) -> None:
+        views = [screen._update(dt, self.size) for screen in self._screens]
+        if self._audio.voices:
+            self._audio.update(dt, [view.listener for view in views], self.scale)
+
+    @contextlib.contextmanager
+    def _graphics(self) -> Iterator[Renderer]:
+        if self._renderer is None:
+            context = headless_context()
+            self._release = weakref.finalize(self, context.release)
+            self._renderer = Renderer(context)
+        with self._renderer.context:
+            yield self._renderer
+
+    def _draw(self, renderer: Renderer, quality: Quality) -> moderngl.Framebuffer:
+        if any(screen._stale(self.size) for screen in self._screens):
+            self._look(0.0)
+        canvases = [Canvas(screen.view) for screen in self._screens]
+        for canvas in canvases:
+            for actor in self.actors:
+                actor._each("draw", ("active", "paused"), canvas)
+            self.draw(canvas)
+        self._notices = {text: until for text, until in self._notices.items() if until >= self.time}
+        for text in self._notices:
+            canvases[0].text(text, "bottom")
+        return renderer.draw(World(self.scene.objects, self.sky, self.scale, self.grid), canvases, self.size, quality)
+
+    def _overview(self) -> View:
+        low, high = self.scene.bounds
+        reach = glm.distance(low, high) or 10 * self.scale
+        eye = (low + high) / 2.0 - self.axes.rotation(-30, -25) * self.axes.forward * (1.1 * reach)
+        return View.look_at(eye, (low + high) / 2.0, lens=Lens(near=reach / 100, far=reach * 100), axes=self.axes)

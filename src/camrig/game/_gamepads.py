@@ -1,0 +1,58 @@
+"""Gamepads, which may be plugged in and out at any time. They all speak as one."""
+
+import contextlib
+import math
+from typing import Any
+
+from ._input import PAD
+from ._sdl import pygame
+
+_DEAD_ZONE = 0.18
+_BUTTONS, _TRIGGERS = PAD[:-2], PAD[-2:]
+
+
+class Gamepads:
+    def __init__(self) -> None:
+        from pygame._sdl2 import controller
+
+        self._module: Any = controller
+        self._pads: list[Any] = []
+        self._rescan = False
+        with contextlib.suppress(pygame.error):  # a machine may deny all access to input devices
+            controller.init()
+            self._rescan = True
+
+    def note(self, event: pygame.Event) -> str | None:
+        """Returns the button that the event presses, if any."""
+        self._rescan |= event.type in (pygame.CONTROLLERDEVICEADDED, pygame.CONTROLLERDEVICEREMOVED)
+        pressed = event.type == pygame.CONTROLLERBUTTONDOWN and event.button < len(_BUTTONS)
+        return str(_BUTTONS[event.button]) if pressed else None
+
+    def read(self) -> tuple[set[str], tuple[float, float], tuple[float, float]]:
+        """What is held, and the left and right stick."""
+        if self._rescan:
+            self._rescan, self._pads = False, []
+            for index in range(self._module.get_count()):
+                with contextlib.suppress(pygame.error):  # it is not a gamepad, or has gone again
+                    self._pads.append(self._module.Controller(index))
+        held: set[str] = set()
+        axes = [0.0] * 6
+        for pad in self._pads:
+            if pad.attached():
+                held.update(name for number, name in enumerate(_BUTTONS) if pad.get_button(number))
+                axes = [max(before, pad.get_axis(number) / 32767, key=abs) for number, before in enumerate(axes)]
+        held.update(name for name, pull in zip(_TRIGGERS, axes[4:], strict=True) if pull > 0.5)
+        return held, _stick(axes[0], -axes[1]), _stick(axes[2], -axes[3])
+
+    def close(self) -> None:
+        self._pads = []
+        self._module.quit()
+
+
+def _stick(x: float, y: float) -> tuple[float, float]:
+    """The dead zone is round, and what lies beyond it starts from zero, so that aim neither snaps nor jumps."""
+    length = math.hypot(x, y)
+    if length <= _DEAD_ZONE:
+        return 0.0, 0.0
+    scale = (min(length, 1.0) - _DEAD_ZONE) / (1 - _DEAD_ZONE) / length
+    return x * scale, y * scale

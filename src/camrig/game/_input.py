@@ -1,0 +1,97 @@
+"""One frame of a player's input, from real devices or from a script."""
+
+import difflib
+import math
+import string
+from collections.abc import Collection, Iterable
+from dataclasses import KW_ONLY, dataclass, field
+
+from .._core import checks
+from .._core.errors import InputError
+from .._core.stage import Controls
+
+# Keys are named by their place on a US keyboard, so that WASD is the same shape on every layout.
+KEYBOARD = (
+    *string.ascii_lowercase,
+    *string.digits,
+    *(f"f{number}" for number in range(1, 13)),
+    *("up", "down", "left", "right", "space", "enter", "escape", "tab", "backspace", "delete", "insert"),
+    *("shift", "ctrl", "alt", "home", "end", "pageup", "pagedown", "minus", "equals", "comma", "period"),
+)
+MOUSE = ("mouse-left", "mouse-middle", "mouse-right")
+PAD = tuple(
+    f"pad-{name}"
+    for name in (
+        *("a", "b", "x", "y", "back", "guide", "start", "left-stick", "right-stick", "left-bumper", "right-bumper"),
+        *("up", "down", "left", "right", "left-trigger", "right-trigger"),
+    )
+)
+_NAMES = frozenset((*KEYBOARD, *MOUSE, *PAD))
+
+
+def _known(names: Iterable[str] | str) -> frozenset[str]:
+    found = frozenset([names] if isinstance(names, str) else names)
+    for name in found - _NAMES:
+        nearest = difflib.get_close_matches(str(name).lower(), sorted(_NAMES), 1, 0)[0]
+        raise InputError(f"there is no key called {name!r}; did you mean {nearest!r}?")
+    return found
+
+
+@dataclass(frozen=True)
+class Input:
+    """Keys, mouse buttons and gamepad buttons all go by name: "w", "space", "mouse-left", "pad-a".
+
+    Attributes:
+        keys: What is held down.
+        taps: What went down during this frame, even if it is up again. The Game adds whatever is newly held.
+        mouse: How far the mouse moved, right and down.
+        cursor: The pixel under the cursor; None while the mouse is captured.
+        wheel: Notches away from the player.
+        left_stick: Right and forward, from −1 to 1.
+        right_stick: Right and up, from −1 to 1.
+    """
+
+    keys: Collection[str] = ()
+    _: KW_ONLY
+    taps: Collection[str] = ()
+    mouse: tuple[float, float] = (0.0, 0.0)
+    cursor: tuple[float, float] | None = None
+    wheel: float = 0.0
+    left_stick: tuple[float, float] = (0.0, 0.0)
+    right_stick: tuple[float, float] = (0.0, 0.0)
+    _let_go: frozenset[str] = field(default=frozenset(), repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "keys", _known(self.keys))
+        object.__setattr__(self, "taps", _known(self.taps))
+        for name in ("mouse", "left_stick", "right_stick"):
+            object.__setattr__(self, name, checks.pair(getattr(self, name), name))
+        object.__setattr__(self, "cursor", checks.optional(checks.pair)(self.cursor, "cursor"))
+        object.__setattr__(self, "wheel", checks.number(self.wheel, "wheel"))
+
+    def held(self, *names: str) -> bool:
+        """Whether any of these is down."""
+        return not _known(names).isdisjoint(self.keys)
+
+    def pressed(self, *names: str) -> bool:
+        """Whether any of these went down on this frame."""
+        return not _known(names).isdisjoint(self.taps)
+
+    def released(self, *names: str) -> bool:
+        return not _known(names).isdisjoint(self._let_go)
+
+    @property
+    def move(self) -> tuple[float, float]:
+        """Right and forward, from WASD, the arrows and the left stick. It is never longer than 1."""
+        side = self.held("d", "right") - self.held("a", "left") + self.left_stick[0]
+        ahead = self.held("w", "up") - self.held("s", "down") + self.left_stick[1]
+        length = max(math.hypot(side, ahead), 1.0)
+        return side / length, ahead / length
+
+    def look(self, dt: float, *, sensitivity: float = 0.1, stick_speed: float = 170.0) -> Controls:
+        """Yaw and pitch: `sensitivity` degrees for each count of the mouse, `stick_speed` a second for the stick."""
+        turn = stick_speed * dt
+        return Controls(
+            yaw=self.mouse[0] * sensitivity + self.right_stick[0] * turn,
+            pitch=-self.mouse[1] * sensitivity + self.right_stick[1] * turn,
+        )

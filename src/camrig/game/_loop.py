@@ -1,0 +1,69 @@
+"""Run a game in a window, in real time."""
+
+import contextlib
+import itertools
+import logging
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .._core.errors import FileError
+from .._render.quality import QUALITIES, Governor
+from .._render.renderer import Renderer
+from ._devices import Devices
+from ._speakers import Speakers
+from ._window import Window
+
+if TYPE_CHECKING:
+    from ._game import Game
+
+# After a longer stall, such as a dragged window, the game goes on from where it was.
+_LONGEST_FRAME = 0.25
+_SHORTEST_FRAME = 1 / 250  # in case the driver does not wait for the screen
+
+
+def run_in_window(game: "Game") -> None:
+    with contextlib.ExitStack() as stack:
+        window = stack.enter_context(contextlib.closing(Window(game.title, game.size)))
+        devices = stack.enter_context(contextlib.closing(Devices()))
+        speakers = stack.enter_context(contextlib.closing(Speakers()))
+        renderer = game._renderer = Renderer(window.context)
+        stack.callback(setattr, game, "_renderer", None)
+        governor = Governor(renderer.software)
+        last = None
+        while game._running:
+            input = devices.read(game.capture_mouse, window.pixels_a_unit)
+            if devices.closing:
+                break
+            now = time.perf_counter()
+            dt, last = 0.0 if last is None else now - last, now
+            game.size = window.size
+            game.step(min(dt, _LONGEST_FRAME), input)
+            window.set_title(game.title)
+            if input.pressed("f11"):
+                window.toggle_fullscreen()
+            if input.pressed("f12"):
+                _take_screenshot(game)
+            if devices.freed:
+                game.announce("Click to use the mouse", seconds=0.0)
+            if devices.hidden:
+                time.sleep(0.03)
+            else:
+                window.show(game._draw(renderer, QUALITIES.get(game.quality, governor.quality)))
+                governor.note(time.perf_counter() - now)
+            speakers.play(game._audio.voices)
+            time.sleep(max(now + _SHORTEST_FRAME - time.perf_counter(), 0))
+
+
+def _take_screenshot(game: "Game") -> None:
+    stem = time.strftime("screenshot-%Y%m%d-%H%M%S")
+    names = (Path(f"{stem}-{copy}.png" if copy > 1 else f"{stem}.png") for copy in itertools.count(1))
+    path = next(name for name in names if not name.exists())
+    try:
+        game.screenshot(path)
+    except FileError as error:
+        logging.getLogger("camrig").warning("camrig: %s", error)
+        game.announce(str(error))
+    else:
+        print(path.resolve(), flush=True)
+        game.announce(f"Saved {path}")

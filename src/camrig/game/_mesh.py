@@ -1,0 +1,71 @@
+"""Components that are seen."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from .._core import checks
+from .._core.checks import Floats
+from .._core.pose import Pose
+from .._render.canvas import Canvas
+from .._rigs.first_person import FirstPersonCamera
+from ..scene import Mesh, Scene
+from ..scene._scene import Placement, as_matrix
+from ._actor import Component
+from ._camera import CameraComponent
+
+Model = Mesh | Iterable[Mesh] | Scene
+
+
+def _parts(model: Any) -> list[tuple[Mesh, Floats]]:
+    if isinstance(model, Scene):
+        return [(mesh, item.matrix) for item in model.objects for mesh in item.meshes]
+    meshes = list(model) if isinstance(model, Iterable) else [model]
+    if not all(isinstance(mesh, Mesh) for mesh in meshes):
+        raise checks.wrong("model", "a Mesh, a list of them, or a Scene from camrig.scene.load", model)
+    return [(mesh, np.eye(4)) for mesh in meshes]
+
+
+class MeshComponent(Component):
+    """Draws a Mesh, a list of them, or a whole Scene, at its actor.
+
+    Attributes:
+        offset: Where the model is on the actor: a point, a Pose or a 4×4 matrix.
+        highlight: How much it is tinted, from 0 to 1.
+    """
+
+    def __init__(self, model: Model, *, offset: Placement = (0, 0, 0), visible: bool = True) -> None:
+        self._parts = _parts(model)
+        as_matrix(offset, "offset")
+        self.offset, self.visible, self.highlight = offset, visible, 0.0
+
+    def draw(self, canvas: Canvas) -> None:
+        if self.visible:
+            placed = np.array(self.actor.matrix()) @ as_matrix(self.offset, "offset")
+            for mesh, matrix in self._parts:
+                canvas._place(mesh, placed @ matrix, self.highlight, on_top=False)
+
+
+class HeldComponent(Component):
+    """A model in the hands of a first-person camera, drawn while that is live. Walls never cut it.
+
+    `offsets` are those of `FirstPersonCamera.held_pose`.
+    """
+
+    def __init__(self, model: Model, camera: CameraComponent[FirstPersonCamera], **offsets: Any) -> None:
+        if not isinstance(getattr(camera, "rig", None), FirstPersonCamera):
+            raise checks.wrong("camera", "a CameraComponent of a FirstPersonCamera", camera)
+        self._parts, self._camera = _parts(model), camera
+        self.offsets, self.visible = offsets, True
+
+    @property
+    def pose(self) -> Pose:
+        return self._camera.rig.held_pose(**self.offsets)
+
+    def draw(self, canvas: Canvas) -> None:
+        camera = self._camera
+        if self.visible and camera.live and camera.screen.view is canvas.view and camera.rig._view is not None:
+            placed = np.array(self.pose.matrix())
+            for mesh, matrix in self._parts:
+                canvas._place(mesh, placed @ matrix, 0.0, on_top=True)

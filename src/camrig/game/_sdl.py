@@ -1,0 +1,48 @@
+"""pygame, and the few calls into its SDL that it does not offer."""
+
+import ctypes
+import functools
+import os
+import sys
+from typing import Any
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
+
+import pygame
+
+__all__ = ["Loader", "drawable_size", "pygame", "sdl"]
+
+
+@functools.cache
+def sdl() -> Any:
+    # Elsewhere a library's handle also finds what that library links to, and so the very SDL that pygame loaded.
+    library = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
+    library.SDL_GetWindowFromID.restype = library.SDL_GL_GetProcAddress.restype = ctypes.c_void_p
+    return library
+
+
+def drawable_size(window: pygame.Window) -> tuple[int, int]:
+    """In pixels, which on a HiDPI screen are more than the window's own units."""
+    width, height = ctypes.c_int(), ctypes.c_int()
+    handle = ctypes.c_void_p(sdl().SDL_GetWindowFromID(window.id))
+    sdl().SDL_GL_GetDrawableSize(handle, ctypes.byref(width), ctypes.byref(height))
+    return max(width.value, 1), max(height.value, 1)
+
+
+class Loader:
+    """Gives moderngl the functions of SDL's context. Its own search fails under Wayland, and without -dev packages."""
+
+    def load_opengl_function(self, name: str) -> int:
+        return int(sdl().SDL_GL_GetProcAddress(name.encode()) or 0)
+
+    load = load_opengl_function
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    def release(self) -> None:
+        pass
