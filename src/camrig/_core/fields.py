@@ -18,6 +18,7 @@ class Checked:
     _checks: ClassVar[dict[str, checks.Check[Any]]] = {}
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         cls._checks = cls._checks | {
             name: annotation.__metadata__[0]
             for name, annotation in inspect.get_annotations(cls).items()

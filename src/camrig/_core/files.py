@@ -4,7 +4,7 @@ import codecs
 import contextlib
 import os
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from .errors import FileError
@@ -57,13 +57,23 @@ def _loose(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
+def check_place(path: Path, inputs: Iterable[Path | None] = ()) -> None:
+    """That a file can be written at `path`, and that it is none of the command's `inputs`."""
+    try:
+        if path.is_dir():
+            raise FileError(f"{path}: this is a folder; name a file to write")
+        if not path.parent.is_dir():
+            raise FileError(f"{path}: the folder {path.parent} does not exist; make it first")
+        if path.exists() and any(other and other.exists() and path.samefile(other) for other in inputs):
+            raise FileError(f"{path}: this is also an input; write to another name")
+    except OSError as error:
+        raise FileError(f"{path}: cannot write it: {error.strerror or error}") from None
+
+
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A place to write beside `path`, which takes its name only if the block ends well."""
-    if path.is_dir():
-        raise FileError(f"{path}: this is a folder; name a file to write")
-    if not path.parent.is_dir():
-        raise FileError(f"{path}: the folder {path.parent} does not exist; make it first")
+    check_place(path)
     partial = path.with_name(f".{path.stem[:100]}.{os.getpid()}.partial{path.suffix}")
     try:
         partial.touch()

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 from pyglm import glm
 
 from .._core.clearance import Ball
-from .._core.fields import Checked, NonNegative, Number
+from .._core.fields import Checked, Flag, NonNegative, Number
 from .._core.lens import near_plane_reach
 from .._core.ray import Collider, as_collider
 from .._core.spring import Spring
@@ -40,6 +40,7 @@ class Collide(Checked):
     Attributes:
         collider: The level. Leave the player's own body out of it.
         radius: How far the eye stays from every surface. It grows to hold a perspective lens's near plane.
+        keep_sight: If false, the subject may be hidden, and the eye is only pushed clear.
         height: Keep in sight, and draw in towards, the point this far above the subject. Set it for a target that
             is at a character's feet, or every kerb and downward slope will draw the camera in.
         look_ahead: Seconds ahead to look for what will hide the subject, so as to draw in early. 0 turns that off.
@@ -51,6 +52,7 @@ class Collide(Checked):
     collider: Annotated[Collider, as_collider]
     _: KW_ONLY
     radius: NonNegative = 0.25
+    keep_sight: Flag = True
     height: Number = 0.0
     look_ahead: NonNegative = 0.7
     thin: NonNegative = 0.3
@@ -102,7 +104,7 @@ class Collide(Checked):
     def _measure(self, ball: Ball, view: View, last: _Arm | None, present: float) -> tuple[Ball, _Arm, float]:
         """The ball that fits, the arm as the rig wants it, and how much of that is clear."""
         eye, axes = view._position, view._axes
-        subject = eye if view._subject is None else view._subject + axes._up * self.height
+        subject = eye if view._subject is None or not self.keep_sight else view._subject + axes._up * self.height
         arm = _arm_between(subject, subject, eye, view)
         if arm.length and (last is None or last.start == last.subject):
             clear, hit = arm_length(ball, subject, arm.direction, arm.length, present, self.thin, axes._up)

@@ -11,7 +11,7 @@ from PIL import Image
 
 from .._core import checks
 from .._core.errors import FileError, InputError
-from .._core.files import replacing
+from .._core.files import check_place, replacing
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".webp")
 _CONTAINERS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska"}
@@ -39,7 +39,9 @@ def write_image(path: Path, picture: NDArray[np.uint8]) -> None:
         Image.fromarray(picture).save(partial, quality=90)
 
 
-def check_video_name(path: Path) -> None:
+def check_video_name(path: Path, inputs: Iterable[Path | None] = ()) -> None:
+    """Refuse now what would otherwise fail after the work."""
+    check_place(path, inputs)
     if path.suffix.lower() not in _CONTAINERS:
         raise FileError(f"{path}: a film's name must end in .mp4, .mov or .mkv")
 

@@ -25,10 +25,10 @@ _FRAMES_TO_JUDGE = 30
 _SECONDS_TO_JUDGE = 1.0
 
 
-def as_quality(name: object) -> str:
-    if not isinstance(name, str) or name not in ("auto", *QUALITIES):
-        raise checks.wrong("quality", "'auto', 'high', 'medium' or 'low'", name)
-    return name
+def as_quality(value: object, name: str) -> str:
+    if not isinstance(value, str) or value not in ("auto", *QUALITIES):
+        raise checks.wrong(name, "'auto', 'high', 'medium' or 'low'", value)
+    return value
 
 
 class Governor:

@@ -130,7 +130,7 @@ def _lighting(world: World, view: View, sun: Floats, height: int) -> Floats:
         (fill, orthographic),
         (to_linear(sky.zenith)[:3], height / 2 / half_frame(view.lens, 1.0)[1]),
         (to_linear(sky.horizon)[:3], metre),
-        (view.forward, 0),
+        (view.forward, sky.ambient),
         (np.array(view.position) % metre, 0),
     ]
     return np.array([[*np.array(vector), number] for vector, number in rows], float)

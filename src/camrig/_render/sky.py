@@ -15,6 +15,7 @@ class Sky:
         sun_pitch: Degrees above the horizon.
         zenith: The colour overhead.
         horizon: The colour at the horizon, and of haze.
+        ambient: Multiplies the light that reaches the shade. Indoors, try 1.5.
         visibility: Metres at which haze half hides a surface; `math.inf` for none.
     """
 
@@ -22,11 +23,13 @@ class Sky:
     sun_pitch: float = 46.0
     zenith: ColorLike = "#4a86d4"
     horizon: ColorLike = "#d3e1ee"
+    ambient: float = 1.0
     visibility: float = 350.0
 
     def __post_init__(self) -> None:
         for name in ("sun_yaw", "sun_pitch"):
             checks.number(getattr(self, name), name)
+        checks.non_negative(self.ambient, "ambient")
         checks.positive(min(checks.reach(self.visibility, "visibility"), 1.0), "visibility")
         for name in ("zenith", "horizon"):
             object.__setattr__(self, name, as_color(getattr(self, name), name))

@@ -1,9 +1,12 @@
 """pygame, and the few calls into its SDL that it does not offer."""
 
+import contextlib
 import ctypes
 import functools
 import os
 import sys
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -11,7 +14,7 @@ os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
 
 import pygame
 
-__all__ = ["Loader", "drawable_size", "pygame", "sdl"]
+__all__ = ["Loader", "drawable_size", "pygame", "quietly", "sdl"]
 
 
 @functools.cache
@@ -28,6 +31,23 @@ def drawable_size(window: pygame.Window) -> tuple[int, int]:
     handle = ctypes.c_void_p(sdl().SDL_GetWindowFromID(window.id))
     sdl().SDL_GL_GetDrawableSize(handle, ctypes.byref(width), ctypes.byref(height))
     return max(width.value, 1), max(height.value, 1)
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[None]:
+    """ALSA and Wayland write their own complaints while SDL only looks for what is there. We say it in one line."""
+    try:
+        kept = os.dup(2)
+    except OSError:  # there is no standard error
+        yield
+        return
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
 
 
 class Loader:

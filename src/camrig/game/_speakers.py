@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ._audio import Voice
-from ._sdl import pygame
+from ._sdl import pygame, quietly
 from ._sound import RATE, Sound
 
 _CHANNELS = 32
@@ -40,7 +40,8 @@ class Speakers:
 
     def _open(self) -> bool:
         try:
-            pygame.mixer.init(RATE, -16, 2, 1024, allowedchanges=0)
+            with quietly():
+                pygame.mixer.init(RATE, -16, 2, 1024, allowedchanges=0)
         except pygame.error:
             logging.getLogger("camrig").warning("camrig: there is no sound device, so the game is silent")
             return False

@@ -6,7 +6,7 @@ from typing import Any
 import moderngl
 
 from .._render.context import PACKAGES, GraphicsError
-from ._sdl import Loader, drawable_size, pygame, sdl
+from ._sdl import Loader, drawable_size, pygame, quietly, sdl
 
 
 class NoDisplayError(GraphicsError):
@@ -16,7 +16,8 @@ class NoDisplayError(GraphicsError):
 class Window:
     def __init__(self, title: str, size: tuple[int, int]) -> None:
         try:
-            pygame.display.init()
+            with quietly():
+                pygame.display.init()
             # With no display, SDL falls back on one that nobody can see.
             found = pygame.display.get_driver() not in ("offscreen", "dummy") or "SDL_VIDEODRIVER" in os.environ
         except pygame.error:

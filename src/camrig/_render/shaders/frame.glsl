@@ -15,6 +15,7 @@ layout(std140) uniform Frame {
     vec3 horizon;
     float grid;             // the spacing of the lines on unpainted surfaces
     vec3 forward;
+    float shade_light;      // multiplies all ambient light
     vec3 grid_origin;
 };
 

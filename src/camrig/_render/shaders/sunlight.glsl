@@ -1,8 +1,7 @@
 // How much of the sun reaches a point, from 0 to 1.
 uniform sampler2DShadow shadow_atlas;
 
-float cascade_light(vec3 at, vec3 tilt, vec4 cascade, float texel) {
-    vec3 place = (at + tilt * texel) * (cascade.w * vec3(0.5, 1.0, 0.125)) + cascade.xyz;
+float filtered(vec3 place) {
 #ifdef SOFT_SHADOWS
     vec2 spread = 0.55 / vec2(textureSize(shadow_atlas, 0));
     return 0.25 * (
@@ -22,6 +21,9 @@ float sunlight(vec3 point, vec3 normal) {
     vec3 tilt = mat3(light_from_world) * normal * 1.9 - vec3(0.0, 0.0, 0.6);
     float reach = max(abs(at.x), abs(at.y));
     bool near = reach < shadow_reach.x;
-    float light = cascade_light(at, tilt, near ? cascades[0] : cascades[1], near ? shadow_reach.z : shadow_reach.w);
-    return max(light, clamp(5.0 * reach / shadow_reach.y - 4.0, 0.0, 1.0));
+    vec4 cascade = near ? cascades[0] : cascades[1];
+    vec3 place = (at + tilt * (near ? shadow_reach.z : shadow_reach.w)) * (cascade.w * vec3(0.5, 1.0, 0.125)) + cascade.xyz;
+    vec2 off_centre = abs(vec2(2.0 * place.x - (near ? 0.5 : 1.5), place.y - 0.5));
+    float beyond = max(step(0.498, max(off_centre.x, off_centre.y)), 5.0 * reach / shadow_reach.y - 4.0);
+    return max(filtered(place), min(beyond, 1.0));
 }

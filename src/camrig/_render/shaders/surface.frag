@@ -57,13 +57,15 @@ vec3 surface_normal(vec3 to_eye) {
 #endif
 }
 
-// Without paint, a level is one flat grey. Lines give its size, and tints tell floor from wall.
+// Without paint, a level is one flat grey. Lines give its size, and tints tell wall from wall and from floor.
 vec3 blocked_out(vec3 color, vec3 normal) {
     vec3 cell = (position + grid_origin) / grid;
     vec3 width = fwidth(cell);
     vec3 line = clamp((0.012 - abs(fract(cell) - 0.5)) / max(width, 1e-6) + 0.5, 0.0, 1.0);
     line *= clamp(1.0 - 9.0 * width, 0.0, 1.0) * step(abs(normal), vec3(0.8));
-    vec3 tint = mix(vec3(0.95, 0.88, 0.8), vec3(0.5, 0.56, 0.6), smoothstep(0.55, 0.75, dot(normal, up)));
+    vec3 wall = mix(vec3(0.74, 0.66, 0.62), vec3(1.12, 0.98, 0.78), 0.5 + 0.5 * dot(normal, fill));
+    vec3 tint = mix(wall, vec3(0.42, 0.48, 0.5), smoothstep(0.55, 0.75, dot(normal, up)));
+    tint *= 0.62 + 0.46 / (1.0 + dot(position, position) / (250.0 * metre * metre));  // what is near stands out
     return color * tint * (1.0 - 0.28 * max(line.x, max(line.y, line.z)));
 }
 
@@ -87,7 +89,7 @@ vec4 lit(vec3 color, vec3 glowing) {
     float range = length(position);
     vec3 to_eye = orthographic > 0.0 ? -forward : -position / range;
     vec3 normal = surface_normal(to_eye);
-    float metal = metallic, rough = roughness, open = 1.0;
+    float metal = metallic, rough = roughness, open = shade_light;
 #ifdef GRID
     color = blocked_out(color, normal);
 #endif
@@ -97,7 +99,7 @@ vec4 lit(vec3 color, vec3 glowing) {
     metal *= finish.b;
 #endif
 #ifdef TEXTURE3
-    open = mix(1.0, look_up(texture3, uv3, 3).r, occlusion_strength);
+    open *= mix(1.0, look_up(texture3, uv3, 3).r, occlusion_strength);
 #endif
     rough = max(rough, 0.08);
     float facing = max(dot(normal, to_eye), 0.0), rise = dot(normal, up);

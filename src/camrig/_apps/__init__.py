@@ -1,0 +1,1 @@
+"""The programs behind `camrig play` and `camrig film`."""

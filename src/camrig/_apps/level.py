@@ -1,0 +1,70 @@
+"""A place to play in, and the frame that relates metres to its file's coordinates."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from pyglm import glm
+
+from .. import Axes, Pose, Spline
+from .._core.checks import Floats
+from ..game import Sky
+from ..scene import Mesh, Scene
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Plans and models are made in metres, with Y up and −Z forward. `scale` is the file's units to a metre."""
+
+    axes: Axes = Axes.Y_UP
+    scale: float = 1.0
+
+    @property
+    def matrix(self) -> Floats:
+        """From metres to the file's coordinates."""
+        matrix = np.eye(4)
+        matrix[:3, :3] = np.array([self.axes.right, self.axes.up, -self.axes.forward]).T * self.scale
+        return matrix
+
+    def to_world(self, metres: Any) -> Floats:
+        return np.array(np.array(metres, float) @ self.matrix[:3, :3].T)
+
+    def to_metres(self, points: Any) -> Floats:
+        return np.array(np.array(points, float) @ self.matrix[:3, :3] / self.scale**2)
+
+    def above(self, point: glm.dvec3, metres: float) -> glm.dvec3:
+        return point + self.axes.up * (metres * self.scale)
+
+    def start_of(self, route: Floats) -> Pose:
+        """At a route's first point, and facing along it."""
+        ahead = next((p for p in route if np.linalg.norm(p - route[0]) > 3 * self.scale), route[len(route) // 2])
+        along = ahead - route[0]
+        return Pose(route[0], self.axes.rotation(self.axes.angles(along)[0] if along.any() else 0))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Level:
+    """All in the file's coordinates. Routes are closed loops of points, which a film's autopilot follows.
+
+    Attributes:
+        walk: On the ground, from where the player starts.
+        drive: On the ground, from where the car starts; None if there is no room for a car.
+        flight: In the air.
+        rail: For the spline camera, which looks at `rail_focus` or else along it.
+        exhibit: The box round a single object that is on show, which the orbit camera circles.
+        radio: Where a sound comes from.
+        backdrop: Drawn, but not solid.
+    """
+
+    title: str
+    scene: Scene
+    frame: Frame
+    walk: Floats
+    drive: Floats | None
+    flight: Floats
+    rail: Spline
+    rail_focus: glm.dvec3 | None = None
+    exhibit: tuple[glm.dvec3, glm.dvec3] | None = None
+    radio: glm.dvec3 | None = None
+    backdrop: list[Mesh] = field(default_factory=list)
+    sky: Sky = field(default_factory=Sky)

@@ -1,0 +1,138 @@
+"""Guess what a scene is: which way is up, how large a metre is, and whether it is a place or a thing."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import Axes, Ray
+from .._core.checks import Floats
+from ..scene import Scene
+from .level import Frame
+
+UPS = {
+    "y": Axes.Y_UP,
+    "z": Axes.Z_UP,
+    "x": Axes((0, -1, 0), (1, 0, 0), (0, 0, -1)),
+    "-y": Axes((1, 0, 0), (0, -1, 0), (0, 0, 1)),
+    "-z": Axes((1, 0, 0), (0, 0, -1), (0, -1, 0)),
+    "-x": Axes((0, 1, 0), (-1, 0, 0), (0, 0, -1)),
+}
+_EXHIBIT_METRES = 4.0
+_UNITS = np.array([0.01, 0.1, 3.281, 10, 39.37, 100, 1000])  # to a metre: feet, inches, centimetres and so on
+_MOST_SAMPLES = 200_000
+
+
+class Surface(NamedTuple):
+    height: float
+    headroom: float
+    flatness: float
+    back_face: bool
+
+
+@dataclass(frozen=True)
+class Survey:
+    """`box` is round what is worth seeing, in the frame's metres: less a vast ground plane, say, or stray points."""
+
+    frame: Frame
+    box: Floats
+    is_place: bool
+
+
+def usual_axes(path: Path) -> Axes:
+    return Axes.Z_UP if path.suffix.lower() == ".stl" else Axes.Y_UP
+
+
+def survey(scene: Scene, path: Path, axes: Axes | None, scale: float | None) -> Survey:
+    box, corners = _core(scene)
+    choices = [axes or usual_axes(path)]
+    if axes is None and path.suffix.lower() not in (".glb", ".gltf"):  # only glTF says which way is up
+        other = Axes.Y_UP if choices[0] == Axes.Z_UP else Axes.Z_UP
+        size = box[1] - box[0]
+        if size @ np.array(other.up) < 0.5 * (size @ np.array(choices[0].up)):
+            choices.insert(0, other)
+    for choice in choices:
+        plain = Frame(choice)
+        upright = np.sort(plain.to_metres(box), axis=0)
+        guess = _scale_as_a_place(scene, plain, upright, plain.to_metres(corners), scale)
+        if guess is not None:
+            return Survey(Frame(choice, scale or guess), upright / (scale or guess), True)
+    largest = float((box[1] - box[0]).max()) or 1.0
+    scale = scale or (1.0 if 2.5 <= largest <= 8 else largest / _EXHIBIT_METRES)
+    return Survey(Frame(choice, scale), upright / scale, False)
+
+
+def surfaces_under(scene: Scene, frame: Frame, x: float, z: float, top: float, bottom: float) -> list[Surface]:
+    """Everything on a plumb line, from the top down, in the frame's metres."""
+    down, found = -frame.axes.up, list[Surface]()
+    ray, gap = Ray(frame.to_world((x, top, z)), down), (top - bottom) * 1e-5
+    while len(found) < 40 and top > bottom and (hit := scene.collider.cast(ray, (top - bottom) * frame.scale)):
+        height = top - hit.distance / frame.scale
+        flatness = -(hit.normal.x * down.x + hit.normal.y * down.y + hit.normal.z * down.z)
+        found.append(Surface(height, found[-1].height - height if found else np.inf, flatness, hit.back_face))
+        ray, top = Ray(hit.point + down * (gap * frame.scale), down), height - gap
+    return found
+
+
+def _core(scene: Scene) -> tuple[Floats, Floats]:
+    """The box round the bulk of the scene, and the corners of some of its triangles."""
+    share = min(_MOST_SAMPLES / max(scene.triangle_count, 1), 1.0)
+    parts = []
+    for item in scene.objects:
+        for mesh in item.meshes:
+            if len(mesh.indices) and (mesh.triangle_count or not scene.triangle_count):
+                rows = np.resize(mesh.indices.T, (3, len(mesh.indices))).T[:: round(1 / share)]
+                parts.append(mesh.vertices[rows] @ item.matrix[:3, :3].T + item.matrix[:3, 3])
+    corners, whole = np.concatenate(parts), np.array(scene.bounds)
+    low, high = np.percentile(corners.mean(axis=1), [3, 97], axis=0)
+    reach = (high - low).max() * 0.6
+    kept = corners[((corners >= low - reach) & (corners <= high + reach)).all(axis=(1, 2))].reshape(-1, 3)
+    if len(kept) < 150:
+        return whole, corners
+    core = np.array([kept.min(axis=0), kept.max(axis=0)])
+    width, core_width = np.ptp(whole, axis=0).max(), np.ptp(core, axis=0).max()
+    # A fine statue in a plain room is not all that there is to see.
+    sprawls = width > 3 * core_width and (width > 250 or not scene.triangle_count)
+    return core if sprawls else whole, corners
+
+
+def _scale_as_a_place(scene: Scene, frame: Frame, box: Floats, corners: Floats, scale: float | None) -> float | None:
+    """Its units to a metre, or None if it is a thing rather than a place."""
+    width, height, depth = box[1] - box[0]
+    if not scene.triangle_count or min(width, depth) <= 0:
+        return None
+    span, margin = max(width, depth), 0.01 * max(width, depth, height)
+    columns = box[0, ::2] + np.random.default_rng(0).random((200, 2)) * (width, depth)
+    floors, enclosed = [], []
+    for x, z in columns:
+        under = surfaces_under(scene, frame, x, z, box[1, 1] + margin, box[0, 1] - margin)
+        level = [s for s in under if s.flatness > 0.85 and s.headroom > 0.012 * span]
+        # The floor of a room that was made from one box faces down.
+        level = [s for s in level if not s.back_face or (span >= 6 and height < 0.5 * min(width, depth))]
+        if level:
+            floors.append(level[-1])
+            eye = frame.to_world((x, level[-1].height + min(0.01 * span, level[-1].headroom / 2), z))
+            ways = (frame.axes.rotation(yaw) * frame.axes.forward for yaw in range(10, 360, 60))
+            enclosed.append(np.mean([scene.collider.cast(Ray(eye, way), span) is not None for way in ways]))
+    if len(floors) < 0.15 * len(columns):
+        return None
+    sprawling, walled, metres = height <= 0.45 * min(width, depth), np.mean(enclosed) > 0.6, span / (scale or 1.0)
+    if not ((sprawling and (metres >= 6 or (walled and not scale))) or (walled and metres >= 7 and height < 2 * span)):
+        return None
+
+    ceilings = [floor.headroom for floor in floors if floor.headroom < np.inf]
+    if len(ceilings) > 0.3 * len(floors):
+        storey = float(np.median(ceilings))
+        return 1.0 if 1.9 <= storey <= 30 and span >= 4 else _round_unit(storey / 3.5)
+    if span < 6:
+        return _round_unit(span / 40)
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    upright = np.abs(normals[:, 1]) < 0.1 * np.linalg.norm(normals, axis=1)
+    wall = float(np.percentile(np.ptp(corners[upright, :, 1], axis=1), 75)) if upright.any() else 0.0
+    return _round_unit(wall / 3) if span > 400 and wall > 60 else _round_unit(span / 300) if span > 6000 else 1.0
+
+
+def _round_unit(guess: float) -> float:
+    nearest = float(_UNITS[np.abs(np.log(_UNITS / guess)).argmin()])
+    return nearest if 0.6 < nearest / guess < 1.6 else guess

@@ -1,0 +1,46 @@
+"""The list of commands."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from .. import __version__
+from .._core.errors import CamrigError
+from .film import film
+from .info import info
+from .play import play
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+for command in (play, film, info):
+    app.command()(command)
+
+
+class UsageError(CamrigError):
+    exit_code = 2
+
+
+@app.callback(invoke_without_command=True)
+def camrig(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False
+) -> None:
+    """Play and film 3D scenes with the cameras of a finished game."""
+    if version or context.invoked_subcommand is None:
+        print(f"camrig {__version__}" if version else context.get_help())
+        raise typer.Exit
+
+
+def run(arguments: Sequence[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name may be beyond the terminal's encoding
+    try:
+        return int(typer.main.get_command(app).main(list(arguments), "camrig", standalone_mode=False) or 0)
+    except Exception as error:
+        # typer has no public name for its errors of usage.
+        if not hasattr(error, "format_message"):
+            raise
+        where = getattr(getattr(error, "ctx", None), "command_path", "camrig")
+        message = " ".join(error.format_message().replace("Value error, ", "").split()).rstrip(".")
+        raise UsageError(f"{message}; see {where} --help") from None
