@@ -9,9 +9,10 @@ from pyglm import glm
 from .. import Axes, Pose, Spline
 from .._core.checks import Floats
 from ..game import Sky
-from ..scene import Material, Mesh, Scene, SceneObject, Texture, box, cylinder, sphere
+from ..scene import Material, Mesh, Scene, SceneObject, box, cylinder, sphere
 from .level import Frame, Level
-from .models import Part, tapered, welded
+from .models import Part, masonry, tapered, welded
+from .rails import touring
 
 _HALF = 20.0  # of the yard's width
 _TEAL, _CREAM = "#2d8c8c", "#efe6d2"
@@ -19,7 +20,7 @@ _RADIO = (0.0, 2.3, 0.0)
 
 
 def arena(start: tuple[float, ...] | None = None) -> Level:
-    walk = [(-4.5, 13), (-4.2, 5), (-3.6, -2), (-1, -7.5), (0.5, -12), (6, -15.5), (13, -15), (15, -9), (15, -3.5)]
+    walk = [(-2.6, 13), (-3.6, 5), (-3.6, -2), (-1, -7.5), (0.5, -12), (6, -15.5), (13, -15), (15, -9), (15, -3.5)]
     walk += [(15, 3), (15, 9), (13.5, 15.5), (6, 17), (-1.5, 17)]
     drive = [
         (3.5, 10),
@@ -38,15 +39,15 @@ def arena(start: tuple[float, ...] | None = None) -> Level:
     route = _loop(walk)
     if start is not None:
         route = np.vstack([start, np.roll(route, -np.linalg.norm(route - start, axis=1).argmin(), axis=0)])
-    flight = Spline(rail, closed=True)
+    flight = Spline(rail, closed=True).sample(300)
     return Level(
         title="Arena",
         scene=Scene(itertools.chain(_yard(), _colonnade(), _terrace(), _props())),
         frame=Frame(),
         walk=route,
         drive=_loop(drive),
-        flight=flight.sample(150),
-        rail=flight,
+        flight=flight,
+        track=touring(Frame(), flight),
         radio=glm.dvec3(*_RADIO),
         backdrop=[_countryside()],
         sky=Sky(sun_yaw=128, sun_pitch=38, visibility=260),
@@ -57,20 +58,8 @@ def _loop(corners: list[tuple[float, float]]) -> Floats:
     return Spline([(x, 0, z) for x, z in corners], closed=True).sample(160)
 
 
-def _masonry(color: str, rows: int, columns: int, metres: float, stagger: bool = False) -> Material:
-    """Blocks of slightly different shades, with darker joints. The pattern repeats every `metres`."""
-    y, x = np.mgrid[:256, :256] / 256
-    row = np.floor(y * rows).astype(int)
-    across = x * columns + stagger * (row % 2) / 2
-    shades = np.random.default_rng(rows).uniform(0.9, 1.0, (rows, columns))[row, across.astype(int) % columns]
-    joints = (across % 1 < 0.007 * columns) | (y * rows % 1 < 0.007 * rows)
-    image = np.where(joints, 0.74, shades) * 255
-    texture = Texture(image.astype(np.uint8), transform=((1 / metres, 0, 0), (0, 1 / metres, 0)))
-    return Material(color, texture=texture, roughness=0.9)
-
-
 def _yard() -> Iterator[SceneObject]:
-    brick = _masonry("#e2b98a", 8, 4, 4, stagger=True)
+    brick = masonry("#e2b98a", 8, 4, 4, stagger=True)
 
     def wall(name: str, size: tuple[float, float, float], x: float, z: float, base: float = 0) -> SceneObject:
         width, height, depth = size
@@ -78,7 +67,7 @@ def _yard() -> Iterator[SceneObject]:
         return SceneObject(name, [box(size, brick), cap], (x, base + height / 2, z))
 
     span = 2 * _HALF
-    yield SceneObject("Floor", box((span + 2, 1, span + 2), _masonry("#c3c6c4", 4, 4, 6)), (0, -0.5, 0))
+    yield SceneObject("Floor", box((span + 2, 1, span + 2), masonry("#c3c6c4", 4, 4, 6)), (0, -0.5, 0))
     for name, side in (("North", -1), ("South", 1)):
         yield wall(f"{name} wall", (span + 1.6, 2.8, 0.8), 0, side * (_HALF + 0.4))
     for name, side in (("West", -1), ("East", 1)):
@@ -104,7 +93,7 @@ def _colonnade() -> Iterator[SceneObject]:
 
 
 def _terrace() -> Iterator[SceneObject]:
-    yield SceneObject("Terrace", box((8, 1.8, 8), _masonry("#d9cdb8", 4, 4, 4)), (15, 0.9, 1))
+    yield SceneObject("Terrace", box((8, 1.8, 8), masonry("#d9cdb8", 4, 4, 4)), (15, 0.9, 1))
     ramp = tapered((5, 1.8, 8), "#e9a93a", back=7.99)
     yield SceneObject("Ramp", welded((ramp, (0, 0.9, 0)), roughness=0.9), (15, 0, 9))
     steps = [(box((5, 0.2 * n, 0.4), _CREAM if n % 2 else "#ddd2ba"), (0, 0.1 * n, 0.4 * n)) for n in range(1, 9)]

@@ -33,8 +33,10 @@ class Pursuit:
         self._along = self._lengths[np.linalg.norm(self._points - point, axis=1).argmin()]
 
     def advance(self, point: Floats, dt: float) -> None:
-        steps = np.linspace(0, min(1.5 + 10 * dt, self._lengths[-1] / 3), 60)
-        progress = steps[np.linalg.norm((self.ahead(steps) - point)[:, ::2], axis=1).argmin()]
+        steps = np.linspace(0, min(4.5 + 10 * dt, self._lengths[-1] / 3), 120)
+        misses = np.linalg.norm((self.ahead(steps) - point)[:, ::2], axis=1)
+        # Near a dead end the way out and the way back are both close, and it is time to take the way back.
+        progress = steps[(misses - 0.1 * steps).argmin()]
         self._along += progress
         self.stuck_for = 0.0 if progress else self.stuck_for + dt
 
@@ -49,7 +51,7 @@ class Autopilot:
         self._frame, self._orbit_speed = level.frame, orbit_speed
         routes = {"Player": level.walk, "Car": level.drive, "fly": level.flight}
         self._routes = {name: Pursuit(self._frame.to_metres(r)) for name, r in routes.items() if r is not None}
-        self._focus = None if level.exhibit is None else self._frame.to_metres(level.rail_focus)
+        self._focus = None if level.focus is None else self._frame.to_metres(level.focus)
         self._mode: object = None
         self._swing = Spring(orbit_speed, lag=0.5)
         self._aim: Spring[glm.dvec3] | None = None
@@ -67,8 +69,13 @@ class Autopilot:
             return self._roam(self._on_route(cast.player, dt), eye, dt, tilt=-8 if isinstance(mode, Shoulder) else 0)
         if isinstance(mode, Fly):
             eye = self._frame.to_metres(mode.rig.position)
-            self._routes["fly"].advance(eye, dt)
-            return self._roam(self._routes["fly"], eye, dt, tilt=None)
+            route = self._routes["fly"]
+            route.advance(eye, dt)
+            if route.stuck_for > _PATIENCE:
+                route.skip(3.0)
+                mode.rig.position = self._frame.to_world(route.ahead(0.0))
+                self._game.director.snap()
+            return self._roam(route, eye, dt, tilt=None)
         if isinstance(mode, Follow):
             return self._steer(mode.body, 1.0, dt)
         if isinstance(mode, Orbit):
@@ -99,7 +106,7 @@ class Autopilot:
     def _steer(self, body: Body, effort: float, dt: float) -> Input:
         """With a throttle and a wheel."""
         route, here = self._on_route(body, dt), self._frame.to_metres(body.position)
-        yaw = self._frame.axes.angles(body.forward)[0]
+        yaw = body.heading
         is_car = isinstance(body, Car)
         near, far = (
             math.remainder(_angles(route.ahead(m) - here)[0] - yaw, 360) for m in (2.6 if is_car else 1.5, 6.0)
@@ -115,7 +122,7 @@ class Autopilot:
         flying = tilt is None
         yaw, pitch = _angles(route.ahead(np.linspace(3, 8, 6)).mean(axis=0) - here)
         if self._focus is not None:
-            yaw, pitch = _angles(self._focus - here - (0, 0 if flying else 1.55, 0))
+            yaw, pitch = _angles(self._focus - route.ahead(1.2) - (0, 0 if flying else 1.55, 0))  # the aim lags
         elif tilt is not None:
             pitch = pitch / 2 + tilt
         elif (radio := self._game.level.radio) is not None:

@@ -28,6 +28,10 @@ class Body(Actor):
         self._level = Spring(self._height(self.position), lag=0.09)
         self._solid: tuple[MeshCollider, Pose] | None = None
 
+    @property
+    def heading(self) -> float:
+        return self.frame.axes.angles(self.forward)[0]
+
     def make_solid(self, collider: MeshCollider) -> None:
         collider.add(self.name, self.shape, self.model_matrix())
         self._solid = collider, self.pose

@@ -14,13 +14,18 @@ from .level import Level
 TOP_SPEED = 8.0  # metres a second
 STEERING = 180.0  # degrees a second
 _RADIUS = 0.8
-_BUMPER_RADIUS, _BUMPER_HEIGHT, _BUMPER_REACH = 0.5, 0.85, 0.9
+_BUMPER_HEIGHT = 0.85
+# Balls at the nose, the tail and the corners: how far right, how far ahead, and their radius.
+_BUMPERS = [
+    (x, z * end, r) for end in (1, -1) for x, z, r in ((0, 1.05, 0.35), (-0.55, 1.15, 0.25), (0.55, 1.15, 0.25))
+]
+_INSTANT = 1e-6  # seconds: a push that gives gravity no time
 _WHEELS = np.array([(x, 0, z) for x in (-0.64, 0.64) for z in (-0.8, 0.8)])
 
 
 class Car(Body):
     def __init__(self, level: Level, start: Pose) -> None:
-        super().__init__("Car", level, start, radius=_RADIUS, height=2 * _RADIUS, step_height=0.3, gravity=20.0)
+        super().__init__("Car", level, start, radius=_RADIUS, height=2 * _RADIUS, step_height=0.45, gravity=20.0)
         self.shape = models.car()
         self.throttle = self.steer = 0.0
         self._speed, self._wheel = Spring(0.0, lag=0.35), Spring(0.0, lag=0.1)
@@ -48,8 +53,8 @@ class Car(Body):
 
     def update(self, dt: float) -> None:
         if self.motion.forward_speed or self.motion.angular_speed:
-            for end in (1.0, -1.0):
-                self._bump(end)
+            for bumper in _BUMPERS:
+                self._bump(*bumper)
         self._lean.update(self._ground_normal(), dt)
         super().update(dt)
 
@@ -57,20 +62,17 @@ class Car(Body):
         if self.visible and not self.in_the_way(canvas, 0.8, 1.0):
             canvas.mesh(self.shape, self.model_matrix(), highlight=self.highlight)
 
-    def _bump(self, end: float) -> None:
-        """Push the car back from a wall that its nose, or its tail, has gone into."""
+    def _bump(self, side: float, ahead: float, radius: float) -> None:
+        """Push the car back from a wall that a bumper has gone into."""
         scale, up, lean = self.frame.scale, self.frame.axes.up, glm.normalize(self._lean.value)
-        outward = self.forward * end
+        outward, reach = self.right * side + self.forward * ahead, math.hypot(side, ahead) * scale
         ray = Ray(self.frame.above(self.position, _BUMPER_HEIGHT), outward - lean * glm.dot(outward, lean))
-        hit = self.walker.collider.cast(ray, _BUMPER_REACH * scale, _BUMPER_RADIUS * scale)
+        hit = self.walker.collider.cast(ray, reach, radius * scale)
         if hit is None or abs(glm.dot(hit.normal, up)) > math.cos(math.radians(self.walker.max_slope)):
             return
-        head_on = max(-glm.dot(hit.normal, ray.direction), 0.0)
-        instant = 1e-6
-        self.position = self.walker.move(
-            hit.normal * ((_BUMPER_REACH * scale - hit.distance) * head_on / instant), instant
-        )
-        if head_on > 0.75 and self._speed.value * end > 0:
+        push = hit.normal * ((reach - hit.distance) * max(-glm.dot(hit.normal, ray.direction), 0.0))
+        self.position = self.walker.move(push / _INSTANT, _INSTANT)
+        if glm.dot(hit.normal, self.forward) * math.copysign(1, self._speed.value) < -0.8:
             self._speed.snap(0.0)
 
     def _ground_normal(self) -> glm.dvec3:

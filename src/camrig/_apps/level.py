@@ -1,7 +1,7 @@
 """A place to play in, and the frame that relates metres to its file's coordinates."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from pyglm import glm
@@ -42,6 +42,14 @@ class Frame:
         return Pose(route[0], self.axes.rotation(self.axes.angles(along)[0] if along.any() else 0))
 
 
+class Track(NamedTuple):
+    """A closed rail, and the curve of what is looked at. Each takes the same time over every one of its segments."""
+
+    rail: Spline
+    sights: Spline
+    seconds: float
+
+
 @dataclass(frozen=True, kw_only=True)
 class Level:
     """All in the file's coordinates. Routes are closed loops of points, which a film's autopilot follows.
@@ -50,7 +58,7 @@ class Level:
         walk: On the ground, from where the player starts.
         drive: On the ground, from where the car starts; None if there is no room for a car.
         flight: In the air.
-        rail: For the spline camera, which looks at `rail_focus` or else along it.
+        track: For the spline camera.
         exhibit: The box round a single object that is on show, which the orbit camera circles.
         radio: Where a sound comes from.
         backdrop: Drawn, but not solid.
@@ -62,9 +70,13 @@ class Level:
     walk: Floats
     drive: Floats | None
     flight: Floats
-    rail: Spline
-    rail_focus: glm.dvec3 | None = None
+    track: Track
     exhibit: tuple[glm.dvec3, glm.dvec3] | None = None
     radio: glm.dvec3 | None = None
     backdrop: list[Mesh] = field(default_factory=list)
     sky: Sky = field(default_factory=Sky)
+
+    @property
+    def focus(self) -> glm.dvec3 | None:
+        """The middle of the exhibit."""
+        return None if self.exhibit is None else (self.exhibit[0] + self.exhibit[1]) / 2.0

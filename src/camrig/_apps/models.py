@@ -1,4 +1,4 @@
-"""The car, the robot and the rifle, in metres, standing on the origin and facing −Z."""
+"""Models made in code: in metres, standing on the origin and facing −Z."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 from pyglm import glm
 
 from .. import Axes, Pose
-from ..scene import Material, Mesh, box, cylinder, sphere
+from ..scene import Material, Mesh, Texture, box, cylinder, sphere
 
 Part = tuple[Mesh, Any]
 
@@ -46,6 +46,18 @@ def tapered(size: tuple[float, float, float], color: str, side: float = 0, front
     faces = np.cross(quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1])
     normals = np.repeat(faces / np.linalg.norm(faces, axis=1, keepdims=True), 4, axis=0)
     return Mesh(vertices, plain.indices, normals=normals, uvs=plain.uvs, material=plain.material)
+
+
+def masonry(color: str, rows: int, columns: int, metres: float, stagger: bool = False) -> Material:
+    """Blocks of slightly different shades, with darker joints. The pattern repeats every `metres`."""
+    y, x = np.mgrid[:256, :256] / 256
+    row = np.floor(y * rows).astype(int)
+    across = x * columns + stagger * (row % 2) / 2
+    shades = np.random.default_rng(rows).uniform(0.9, 1.0, (rows, columns))[row, across.astype(int) % columns]
+    joints = (across % 1 < 0.007 * columns) | (y * rows % 1 < 0.007 * rows)
+    image = np.where(joints, 0.74, shades) * 255
+    texture = Texture(image.astype(np.uint8), transform=((1 / metres, 0, 0), (0, 1 / metres, 0)))
+    return Material(color, texture=texture, roughness=0.9)
 
 
 def car() -> Mesh:

@@ -136,11 +136,10 @@ class Orbit(Mode):
         self.keys = "Right drag\torbit\nMiddle drag\tpan\nWheel\tzoom\n"
         if exhibit is None:
             self.keys += "C\trecentre\nWASD\tdrive"
-            yaw = cast.level.frame.axes.angles(cast.star.start.rotation * cast.level.frame.axes.forward)[0]
             self.rig = OrbitCamera(
                 lambda: cast.star.steady(1.1),
                 distance=6 * metre,
-                yaw=yaw - 35,
+                yaw=cast.star.heading - 35,
                 pitch=-25,
                 distance_limits=(metre, 80 * metre),
                 lag=0.06,
@@ -180,11 +179,10 @@ class Rail(Mode):
 
     def __init__(self, cast: Cast) -> None:
         super().__init__(cast)
-        level = cast.level
-        speed = (
-            4 * cast.metre if level.rail_focus is None else level.rail.length / (30 if level.exhibit is None else 14)
-        )
-        self.shot = self.rig = SplineCamera(level.rail, speed=speed, look_at=level.rail_focus, loop=True)
+        rail, sights, seconds = cast.level.track
+        self.rig = SplineCamera(rail, duration=seconds, even=False, loop=True)
+        self.rig.look_at = lambda: sights.at_parameter(self.rig.progress * sights.segments)
+        self.shot = self.rig
 
     def enter(self) -> None:
         self.rig.restart()
@@ -215,13 +213,13 @@ class Shoulder(Mode):
         self.shot = Shot(self.rig, cast.collide())
 
     def enter(self) -> None:
-        self.cast.star, self.rig.yaw = self.cast.player, None
+        self.cast.star, self.rig.yaw = self.cast.player, self.cast.player.heading
 
     def control(self, input: Input, dt: float) -> Controls:
         player, (side, ahead) = self.cast.player, input.move
-        facing = player.frame.axes.angles(player.forward)[0]
+        facing = player.heading
         # The keys are relative to the camera, and the body turns to where it is going.
-        aim = facing if self.rig.yaw is None else self.rig.yaw
+        aim = self.rig.yaw or 0.0
         pace = math.hypot(side, ahead)
         off = math.remainder(aim + math.degrees(math.atan2(side, ahead)) - facing, 360) if pace else 0.0
         turn = off * -math.expm1(-14 * dt)
@@ -245,8 +243,8 @@ class Fly(Mode):
         level = cast.level
         start: Pose = level.frame.start_of(level.flight)
         ahead = start.rotation * level.frame.axes.forward
-        if level.exhibit is not None and level.rail_focus is not None:
-            ahead = level.rail_focus - start.position
+        if level.focus is not None:
+            ahead = level.focus - start.position
         yaw, pitch = level.frame.axes.angles(ahead)
         self.shot = self.rig = FlyCamera(
             start.position, yaw=yaw, pitch=pitch, lag=0.15, collider=cast.walls, radius=0.3 * cast.metre

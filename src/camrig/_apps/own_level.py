@@ -7,13 +7,15 @@ from pathlib import Path
 import numpy as np
 from pyglm import glm
 
-from .. import Axes, Ray, Spline
+from .. import Axes, Ray
 from .._core.checks import Floats
 from .._core.errors import FileError
 from ..game import Sky
-from ..scene import Material, Scene, SceneObject, box, load
+from ..scene import Scene, SceneObject, box, load
 from .floor_map import FloorMap
 from .level import Frame, Level
+from .models import masonry
+from .rails import circling, touring
 from .sightseeing import Walk, plan_walk
 from .survey import Survey, survey
 
@@ -62,10 +64,7 @@ def _place(title: str, scene: Scene, found: Survey, start: Floats | None) -> Lev
         walk=frame.to_world(points),
         drive=None if drive is None else frame.to_world(drive),
         flight=frame.to_world(flight if aerial is None else _lifted(scene, frame, points, 7.0)),
-        rail=Spline(
-            frame.to_world(flight[:: max(len(flight) // 200, 2)] if aerial is None else aerial[0]), closed=True
-        ),
-        rail_focus=None if aerial is None else glm.dvec3(*frame.to_world(aerial[1])),
+        track=touring(frame, flight) if aerial is None else circling(frame, *aerial, seconds=30),
         sky=Sky(
             sun_pitch=55,
             ambient=1 + 0.7 * min(2 * float(roofed), 1),
@@ -83,9 +82,9 @@ def _exhibit(title: str, scene: Scene, found: Survey, start: Floats | None) -> L
     width = max(120.0, 40 * reach)
     placement = frame.matrix
     placement[:3, 3] = frame.to_world(foot - (0, 0.5, 0))
-    ground = SceneObject("Ground", box((width, 1, width), Material("#7f8c96", roughness=1)), placement)
+    ground = SceneObject("Ground", box((width, 1, width), masonry("#909ba3", 4, 4, 8)), placement)
 
-    berth = float(np.hypot(size[0], size[2])) / 2 + max(2.5, size[1] * 0.8)
+    berth = float(np.hypot(size[0], size[2])) / 2 + max(3.0, size[1] * 1.1)
     walk = foot + _ring(berth, 0)
     if start is not None:
         walk = np.vstack([(start[0], foot[1], start[2]), walk])
@@ -98,10 +97,9 @@ def _exhibit(title: str, scene: Scene, found: Survey, start: Floats | None) -> L
         scene=Scene([*scene.objects, ground], scene.cameras),
         frame=frame,
         walk=frame.to_world(walk),
-        drive=frame.to_world(foot + np.roll(oval, -6, axis=0)),
+        drive=frame.to_world(foot + np.roll(oval, -11, axis=0)),
         flight=frame.to_world(rail),
-        rail=Spline(frame.to_world(rail[::2]), closed=True),
-        rail_focus=glm.dvec3(*frame.to_world(middle)),
+        track=circling(frame, rail[::2], middle, seconds=14),
         exhibit=(glm.dvec3(*corners[0]), glm.dvec3(*corners[1])),
         sky=Sky(visibility=width / 3),
     )

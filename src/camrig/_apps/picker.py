@@ -58,4 +58,4 @@ class Picker:
     @property
     def _glow(self) -> float:
         """A flash that settles, since what was hit may be the whole level."""
-        return round(0.22 + 0.4 * math.exp(-3 * self._age), 3)
+        return round(0.3 + 0.4 * math.exp(-3 * self._age), 3)

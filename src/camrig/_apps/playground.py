@@ -39,12 +39,12 @@ class Playground(Game):
         super().__init__(
             level.scene, size=size, axes=frame.axes, scale=metre, lens=lens, sky=level.sky, quality=quality
         )
-        self.level, self.show_help = level, True
+        self.level, self.show_help, self.grid = level, True, level.exhibit is None
 
         start = frame.start_of(level.walk)
         player = self.add(Player(level, start, avatar))
-        if level.exhibit is not None and level.rail_focus is not None:
-            facing = frame.axes.rotation(frame.axes.angles(level.rail_focus - start.position)[0])
+        if level.focus is not None:
+            facing = frame.axes.rotation(frame.axes.angles(level.focus - start.position)[0])
             player.start = Pose(start.position, facing)
             player.respawn()
         car = None if avatar or level.drive is None else self.add(Car(level, frame.start_of(level.drive)))

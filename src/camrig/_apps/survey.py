@@ -109,7 +109,9 @@ def _scale_as_a_place(scene: Scene, frame: Frame, box: Floats, corners: Floats, 
         under = surfaces_under(scene, frame, x, z, box[1, 1] + margin, box[0, 1] - margin)
         level = [s for s in under if s.flatness > 0.85 and s.headroom > 0.012 * span]
         # The floor of a room that was made from one box faces down.
-        level = [s for s in level if not s.back_face or (span >= 6 and height < 0.5 * min(width, depth))]
+        level = [
+            s for s in level if not s.back_face or (span >= 6 and 0.8 * height < s.headroom < 0.5 * min(width, depth))
+        ]
         if level:
             floors.append(level[-1])
             eye = frame.to_world((x, level[-1].height + min(0.01 * span, level[-1].headroom / 2), z))
@@ -118,7 +120,8 @@ def _scale_as_a_place(scene: Scene, frame: Frame, box: Floats, corners: Floats, 
     if len(floors) < 0.15 * len(columns):
         return None
     sprawling, walled, metres = height <= 0.45 * min(width, depth), np.mean(enclosed) > 0.6, span / (scale or 1.0)
-    if not ((sprawling and (metres >= 6 or (walled and not scale))) or (walled and metres >= 7 and height < 2 * span)):
+    roomy = metres >= 7 and metres * min(width, depth) / span >= 3
+    if not ((sprawling and (metres >= 12 or walled)) or (walled and roomy and height < 2 * span)):
         return None
 
     ceilings = [floor.headroom for floor in floors if floor.headroom < np.inf]

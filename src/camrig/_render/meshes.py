@@ -41,10 +41,13 @@ class GpuMesh:
         )
         if material.unlit or (self.features and mesh.normals is None):
             self.features.add("UNLIT")
-        self.unpainted = material is unpainted(False) and not self.features
+        # A software renderer feels every instruction, and such a surface has no shine to speak of.
+        if material.roughness >= 0.8 and not material.metallic and material.metallic_roughness_texture is None:
+            self.features.add("MATTE")
+        self.unpainted = material is unpainted(False) and self.mode == moderngl.TRIANGLES
         self.attributes = [(context.buffer(vertices), "3f", "in_position")]
         if mesh.normals is not None:
-            self.features.add("NORMALS")
+            self.features |= {"NORMALS", "NO_FLAT_FACES"} if mesh.normals.any(axis=1).all() else {"NORMALS"}
             self.attributes.append((context.buffer(mesh.normals), "3f", "in_normal"))
         if mesh.colors is not None:
             colors = np.ones((len(vertices), 4), np.float32)
@@ -57,7 +60,7 @@ class GpuMesh:
         for slot, texture in enumerate(_slots(material)):
             if texture is None or not mesh.uvs:
                 continue
-            if (sampler := textures.sampler(texture, srgb=fine and slot in _COLOR_SLOTS)) is None:
+            if (sampler := textures.sampler(texture, fine and slot in _COLOR_SLOTS, fine)) is None:
                 continue
             uv_set = texture.uv_set if texture.uv_set < len(mesh.uvs) else 0
             if uv_set not in uv_buffers:

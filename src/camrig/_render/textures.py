@@ -24,7 +24,7 @@ class Textures:
         self._anisotropy = 1.0 if software else min(8.0, context.max_anisotropy)
         self._uploaded: weakref.WeakValueDictionary[tuple[int, bool], moderngl.Texture] = weakref.WeakValueDictionary()
 
-    def sampler(self, texture: Texture, srgb: bool) -> moderngl.Sampler | None:
+    def sampler(self, texture: Texture, srgb: bool, fine: bool) -> moderngl.Sampler | None:
         """None if the image turns out to be damaged."""
         image: Any = texture.image
         uploaded = self._uploaded.get((id(image), srgb))
@@ -43,7 +43,10 @@ class Textures:
         return self._context.sampler(
             repeat_x=texture.wrap[0] == "repeat",
             repeat_y=texture.wrap[1] == "repeat",
-            filter=(moderngl.LINEAR_MIPMAP_LINEAR, moderngl.LINEAR if texture.smooth else moderngl.NEAREST),
+            filter=(
+                moderngl.LINEAR_MIPMAP_LINEAR if fine else moderngl.LINEAR_MIPMAP_NEAREST,
+                moderngl.LINEAR if texture.smooth else moderngl.NEAREST,
+            ),
             anisotropy=self._anisotropy if texture.smooth else 1.0,
             compare_func="",
             texture=uploaded,

@@ -1,5 +1,6 @@
 """A window with an OpenGL context."""
 
+import locale
 import os
 from typing import Any
 
@@ -10,7 +11,7 @@ from ._sdl import Loader, drawable_size, pygame, quietly, sdl
 
 
 class NoDisplayError(GraphicsError):
-    pass
+    exit_code = 3  # ./run films instead
 
 
 class Window:
@@ -36,10 +37,11 @@ class Window:
         ):
             pygame.display.gl_set_attribute(attribute, value)
         try:
-            self._window = pygame.Window(title, size, opengl=True, resizable=True, allow_high_dpi=True)
+            self._window = pygame.Window("", size, opengl=True, resizable=True, allow_high_dpi=True)
         except pygame.error as error:
             pygame.display.quit()
             raise GraphicsError(f"no OpenGL 3.3 window can be opened ({error}): {PACKAGES}") from None
+        self.set_title(title)
         self._window.minimum_size = (min(size[0], 160), min(size[1], 90))
         pygame.key.stop_text_input()  # or a held key brings up a menu of accents
         sdl().SDL_GL_SetSwapInterval(1)
@@ -58,8 +60,15 @@ class Window:
         return self.size[0] / max(self._window.size[0], 1)
 
     def set_title(self, title: str) -> None:
-        if title != self._window.title:
+        if title == self._window.title:
+            return
+        # Under X11, SDL labels a title with the locale's encoding, which xdotool and some window lists cannot read.
+        usual = locale.setlocale(locale.LC_CTYPE)
+        locale.setlocale(locale.LC_CTYPE, "C" if title.isascii() else usual)
+        try:
             self._window.title = title
+        finally:
+            locale.setlocale(locale.LC_CTYPE, usual)
 
     def toggle_fullscreen(self) -> None:
         self._fullscreen = not self._fullscreen

@@ -16,8 +16,10 @@ vec4 smoothed() {
     float high = max(max(corners.x, corners.y), max(corners.z, corners.w));
     if (high - low < 0.04) return middle;
     vec2 along = vec2(dot(corners, vec4(-1, -1, 1, 1)), dot(corners, vec4(1, -1, 1, -1)));
-    along = clamp(along / (min(abs(along.x), abs(along.y)) + 0.02), -3.0, 3.0) * texel;
-    return 0.5 * (textureLod(picture, uv + along * 0.3, 0.0) + textureLod(picture, uv - along * 0.3, 0.0));
+    along = clamp(along / (min(abs(along.x), abs(along.y)) + 0.02), -6.0, 6.0) * texel;
+    vec4 near = 0.5 * (textureLod(picture, uv + along / 6.0, 0.0) + textureLod(picture, uv - along / 6.0, 0.0));
+    vec4 wide = 0.5 * near + 0.25 * (textureLod(picture, uv + along / 2.0, 0.0) + textureLod(picture, uv - along / 2.0, 0.0));
+    return wide.g < min(low, middle.g) || wide.g > max(high, middle.g) ? near : wide;  // the wide one met another edge
 }
 
 void main() {

@@ -33,14 +33,18 @@ const vec3 FROM_BELOW = vec3(0.25, 0.22, 0.19);
 const vec3 GLOW_COLOR = vec3(1.0, 0.55, 0.04);
 
 vec3 surface_normal(vec3 to_eye) {
-#if defined(POINTS) || defined(LINES)
+#if defined(UNLIT)
+    return to_eye;
+#elif defined(POINTS) || defined(LINES)
     return dot(smooth_normal, to_eye) < 0.0 ? -smooth_normal : smooth_normal;
 #else
     vec3 dx = dFdx(position) / metre, dy = dFdy(position) / metre;
     vec3 normal = normalize(cross(dx, dy));
     normal = dot(normal, to_eye) < 0.0 ? -normal : normal;
     float side = gl_FrontFacing ? 1.0 : -1.0;
-#ifdef NORMALS
+#if defined(NO_FLAT_FACES)
+    normal = smooth_normal * (side * inversesqrt(dot(smooth_normal, smooth_normal) + 1e-12));
+#elif defined(NORMALS)
     // Where the mesh's normals are zero, the face's own stands in.
     normal = normalize(smooth_normal * side + normal * max(1.0 - length(smooth_normal), 1e-4));
 #endif
@@ -82,7 +86,7 @@ float highlight(vec3 normal, vec3 to_eye, float rough) {
 vec3 shoulder(vec3 color) {
     float peak = max(max(color.r, color.g), max(color.b, 0.8));
     float rolled = 1.0 - 0.04 / (peak - 0.6);
-    return mix(vec3(rolled), color * (rolled / peak), 1.0 / (0.15 * (peak - rolled) + 1.0));
+    return mix(color * (rolled / peak), vec3(rolled), min(0.1 * (peak - rolled), 1.0));
 }
 
 vec4 lit(vec3 color, vec3 glowing) {
@@ -106,13 +110,17 @@ vec4 lit(vec3 color, vec3 glowing) {
     vec3 diffuse = color * (1.0 - metal), specular = mix(vec3(0.04), color, metal);
 
     vec3 around = mix(FROM_BELOW, FROM_ABOVE, 0.5 + 0.5 * rise) * (0.85 + 0.26 * dot(normal, fill) + 0.3 * facing);
+    float direct = max(dot(normal, sun), 0.0) * sunlight(position, normal);
+#ifdef MATTE
+    vec3 ambient = open * around * (color + 0.04);
+    vec3 total = ambient + (color + 0.012) * SUN_COLOR * direct + glowing;
+#else
     float mirror_rise = 2.0 * facing * rise - dot(to_eye, up);
     vec3 mirrored = mix(FROM_BELOW, sky_color(mirror_rise), clamp(0.5 + mirror_rise / (0.05 + rough), 0.0, 1.0));
     float edge = (1.0 - facing) * (1.0 - facing) * (1.0 - rough);
     vec3 ambient = open * (diffuse * around + mix(mirrored, around, rough * rough) * mix(specular, vec3(1.0), edge * edge));
-
-    float direct = max(dot(normal, sun), 0.0) * sunlight(position, normal);
     vec3 total = ambient + (diffuse + specular * highlight(normal, to_eye, rough)) * SUN_COLOR * direct + glowing;
+#endif
     float hazed = range * haze;
     float clear = 1.0 / (1.0 + hazed * hazed);
     return vec4(mix(horizon, shoulder(total), clear), clear * mix(0.3, 1.0, ambient.g / (total.g + 1e-5)));

@@ -1,0 +1,58 @@
+"""Tracks for the spline camera."""
+
+import numpy as np
+
+from .. import Spline
+from .._core.checks import Floats
+from .level import Frame, Track
+
+_SPEED = 4.0  # metres a second, on the straight
+_TURN_RATE = 70.0  # degrees a second that it would turn at, if it stood still to do so
+_SECONDS_A_SEGMENT = 0.3
+_GAZE_METRES = 6.0
+
+
+def circling(frame: Frame, points: Floats, focus: Floats, seconds: float) -> Track:
+    """Round a loop of points, in metres, with the eye on one place."""
+    return Track(Spline(frame.to_world(points), closed=True), Spline(frame.to_world([focus] * 2)), seconds)
+
+
+def touring(frame: Frame, points: Floats) -> Track:
+    """Round a loop, looking where it goes. It slows for bends and turns early, so a dead end is no whip."""
+    closed = np.vstack([points, points[:1]])
+    along = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(closed, axis=0), axis=1))])
+    even = _resampled(closed, along, np.linspace(0, along[-1], max(int(along[-1] * 4), 16) + 1))
+    legs = np.diff(even, axis=0)
+    yaws = np.arctan2(legs[:, 0], -legs[:, 2])
+    bends = _wrapped(np.roll(yaws, -1) - yaws)
+    seconds = np.linalg.norm(legs, axis=1) / _SPEED + np.degrees(np.abs(_blurred(bends, 3))) / _TURN_RATE
+    times = np.concatenate([[0], np.cumsum(seconds)])
+
+    moments = np.linspace(0, times[-1], max(round(times[-1] / _SECONDS_A_SEGMENT), 8) + 1)
+    eyes = _resampled(even, times, moments[:-1])
+    headings = np.interp(moments, times, yaws[0] + np.concatenate([[0], np.cumsum(bends)]))
+    # Whole laps of turning are taken out, so that what is blurred joins up with itself.
+    laps = np.linspace(0, headings[-1] - headings[0], len(moments))
+    heading = _blurred((headings - laps)[:-1], 2.5) + laps[:-1]
+    climb = np.roll(eyes[:, 1], -4) - eyes[:, 1]
+    gaze = np.column_stack([np.sin(heading), _blurred(climb, 2.5) / _GAZE_METRES - 0.1, -np.cos(heading)])
+    first = int((np.abs(_wrapped(np.roll(heading, -1) - heading)) < 0.1).argmax())  # do not begin in mid-turn
+    rail, sights = (
+        Spline(frame.to_world(np.roll(p, -first, axis=0)), closed=True, alpha=0)
+        for p in (eyes, eyes + _GAZE_METRES * gaze)
+    )
+    return Track(rail, sights, float(times[-1]))
+
+
+def _resampled(points: Floats, at: Floats, wanted: Floats) -> Floats:
+    return np.column_stack([np.interp(wanted, at, column) for column in points.T])
+
+
+def _wrapped(radians: Floats) -> Floats:
+    return (radians + np.pi) % (2 * np.pi) - np.pi
+
+
+def _blurred(loop: Floats, spread: float) -> Floats:
+    shifts = np.arange(-8, 9)
+    weights = np.exp(-0.5 * (shifts / spread) ** 2)
+    return np.array(weights @ np.array([np.roll(loop, shift) for shift in shifts]) / weights.sum())

@@ -1,0 +1,153 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import av
+import numpy as np
+import pytest
+
+from camrig._cli import main
+from camrig.game import Game, Sky
+from camrig.scene import Material, Scene, SceneObject, box
+
+from support import SHARED_SCENES, near, needs_shared
+
+TRIANGLE = "v 0 0 0\nv 2 0 0\nv 0 3 1\nf 1 2 3\n"
+SMALL = ["--size", "160x90", "--quality", "low"]
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_with_no_display(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
+        monkeypatch.delenv(name, raising=False)
+    (tmp_path / "triangle.obj").write_text(TRIANGLE)
+
+
+def frames_of(path):
+    with av.open(str(path)) as video:
+        return np.array([frame.to_ndarray(format="rgb24") for frame in video.decode()], int), video.streams[
+            0
+        ].average_rate
+
+
+def test_info_describes_a_scene(capsys):
+    assert main(["info", "triangle.obj", "--json"]) == 0
+    facts = json.loads(capsys.readouterr().out)
+    assert (facts["triangles"], facts["bounds"], facts["cameras"]) == (1, [[0, 0, 0], [2, 3, 1]], [])
+    assert main(["info", "triangle.obj"]) == 0
+    assert "2 x 3 x 1" in capsys.readouterr().out
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["Cameras", "BlenderAnimatedCamera"])
+def test_info_gives_the_cameras_that_another_reader_found(name, capsys):
+    expected = json.loads((SHARED_SCENES / name / "expected.json").read_text())
+    main(["info", str(SHARED_SCENES / name / expected["file"]), "--json"])
+    for ours, theirs in zip(json.loads(capsys.readouterr().out)["cameras"], expected["cameras"], strict=True):
+        assert ours["type"] == theirs["type"]
+        near(ours.get("yfov_deg", 0), theirs.get("yfov_deg") or 0, 1e-5)
+        near(ours["camera_to_world_column_major"], theirs["camera_to_world_column_major"], 1e-5)
+
+
+@pytest.mark.filterwarnings("default")
+def test_a_warning_is_one_line_on_standard_error(tmp_path, capsys):
+    (tmp_path / "bare.obj").write_text("mtllib gone.mtl\nusemtl paint\n" + TRIANGLE)
+    assert main(["info", "bare.obj", "--json"]) == 0
+    output, errors = capsys.readouterr()
+    assert json.loads(output)["triangles"] == 1
+    assert errors.count("\n") == 1 and "gone.mtl" in errors
+
+
+@pytest.mark.usefixtures("opengl")
+@pytest.mark.parametrize(
+    ("arguments", "count", "rate"),
+    [
+        (["--camera", "follow", "--seconds", "1.5", "--fps", "12"], 18, 12),
+        (["--seconds", "2", "--fps", "6"], 12, 6),
+        (["triangle.obj", "--camera", "orbit", "--seconds", "1", "--fps", "29.97"], 30, 29.97),
+        (["--camera", "shoulder", "--avatar", "triangle.obj", "--start", "-5,0,5", "--seconds", "0.5"], 15, 30),
+    ],
+)
+def test_film_writes_seconds_times_fps_frames_that_move(arguments, count, rate, capsys):
+    assert main(["film", *arguments, *SMALL, "-o", "a:b.mp4"]) == 0
+    frames, found_rate = frames_of("./a:b.mp4")
+    assert frames.shape == (count, 90, 160, 3)
+    near(float(found_rate), rate, 1e-3)
+    assert np.abs(frames[-1] - frames[0]).mean() > 2
+    output, errors = capsys.readouterr()
+    assert output == "a:b.mp4\n" and f"{count}/{count}" in errors
+
+
+@pytest.mark.usefixtures("opengl")
+@pytest.mark.parametrize(("name", "size"), [("a.mp4", (64, 48)), ("a.mkv", (63, 47)), ("a.MOV", (64, 48))])
+def test_a_film_keeps_its_colours(name, size):
+    scene = Scene([SceneObject("cube", box((1, 1, 1), Material("#20c040", unlit=True)))])
+    with Game(scene, size=size, sky=Sky()) as game:
+        game.film(name, seconds=0.1)
+    near(frames_of(name)[0][-1, 24, 32], (0x20, 0xC0, 0x40), 3)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["info", "absent.glb"], "absent.glb: no such file"),
+        (["play", "absent.glb"], "absent.glb: no such file"),
+        (["play"], "no display"),
+        (["fim"], "fim"),
+        (["film"], "--output"),
+        (["film", "-o", "a.txt"], ".mp4"),
+        (["film", "-o", "nowhere/a.mp4"], "nowhere"),
+        (["film", "-o", "a.mp4", "--camera", "drone"], "orbit"),
+        (["film", "-o", "a.mp4", "--size", "big"], "--size"),
+        (["film", "-o", "a.mp4", "--size", "0x10"], "--size"),
+        (["film", "-o", "a.mp4", "--seconds", "0"], "--seconds"),
+        (["film", "-o", "a.mp4", "--seconds", "0.001"], "one frame"),
+        (["film", "-o", "a.mp4", "--fps", "nan"], "--fps"),
+        (["film", "-o", "a.mp4", "--start", "1,2"], "--start"),
+        (["film", "-o", "a.mp4", "--up", "z"], "--up"),
+        (["film", "triangle.obj", "-o", "a.mp4", "--up", "w"], "--up"),
+        (["film", "triangle.obj", "-o", "a.mp4", "--scale", "-1"], "--scale"),
+        (["film", "triangle.obj", "-o", "triangle.obj"], "also an input"),
+    ],
+)
+def test_a_mistake_is_one_line_and_leaves_no_file(arguments, words, capfd, tmp_path):
+    assert main(arguments) != 0
+    output, errors = capfd.readouterr()
+    assert output == "" and errors.count("\n") == 1 and words in errors
+    assert [path.name for path in tmp_path.iterdir()] == ["triangle.obj"]
+
+
+@pytest.mark.usefixtures("opengl")
+@pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
+def test_an_interrupted_film_leaves_the_old_file_as_it_was(tmp_path):
+    (tmp_path / "out.mp4").write_text("the old film")
+    command = [sys.executable, "-m", "camrig", "film", *SMALL, "-o", "out.mp4"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=listen_for_ctrl_c) as process:
+        while "Filming" not in process.stderr.readline():
+            assert process.poll() is None
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode == 130
+    assert (tmp_path / "out.mp4").read_text() == "the old film"
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def listen_for_ctrl_c():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs start out ignoring it
+
+
+def test_without_the_extra_the_library_works_and_the_command_names_what_to_install():
+    program = """
+import sys
+sys.modules.update(dict.fromkeys(["numba", "trimesh", "PIL", "DracoPy", "moderngl", "pygame", "av", "typer", "rich"]))
+import camrig
+camrig.Director(camrig.FollowCamera((0, 0, 0))).update(0.1)
+from camrig._cli import main
+sys.exit(main(["play"]))
+"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert result.returncode == 1
+    assert result.stderr.count("\n") == 1 and 'pip install "camrig[app]"' in result.stderr
