@@ -29,7 +29,7 @@ def play(started):
         pilots[:] = pilots or [Autopilot(game, 30)]
         turn, frame = divmod(len(times) - 1, FRAMES_A_CAMERA)
         if frame == 0:
-            game.quit() if turn == len(game.modes) else game.choose(list(game.modes)[turn])
+            game.quit() if turn == len(game.modes) else game.choose(list(game.modes)[turn], cut=True)
         return step(game, dt, pilots[0].input(dt))
 
     def noted(renderer, world, canvases, size, quality):

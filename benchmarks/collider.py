@@ -42,7 +42,9 @@ def embree_build(vertices, triangles):
 
 def bullet_world(vertices, triangles):
     mesh = bullet.BulletTriangleMesh()
-    points, indices = core.PTA_LVecBase3f(vertices.astype(np.float32)), core.PTA_int(triangles.astype(np.int32).ravel())
+    points, indices = core.PTA_LVecBase3f(), core.PTA_int()
+    points.set_data(vertices.astype(np.float32).tobytes())
+    indices.set_data(triangles.astype(np.int32).tobytes())
     mesh.add_array(points, indices)
     body, world = bullet.BulletRigidBodyNode("terrain"), bullet.BulletWorld()
     shape = bullet.BulletTriangleMeshShape(mesh, dynamic=False)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -28,6 +29,10 @@ def low_ceiling(axes):
     return np.min(corners, axis=0), np.max(corners, axis=0)
 
 
+def beside(target, axes):
+    return lambda: target().position + axes.right * 4
+
+
 STAGES = {
     "first person": lambda target, axes: camrig.FirstPersonCamera(target),
     "follow": lambda target, axes: camrig.FollowCamera(target),
@@ -38,8 +43,22 @@ STAGES = {
     "fly": lambda target, axes: camrig.FlyCamera(world(axes, 1, 2, 3), lag=0.2, turn_lag=0.1),
     "collide": lambda target, axes: camrig.Shot(camrig.FollowCamera(target), camrig.Collide(far_floor(axes))),
     "confine": lambda target, axes: camrig.Shot(camrig.FollowCamera(target), camrig.Confine(low_ceiling(axes))),
+    "fixed": lambda target, axes: camrig.FixedCamera(world(axes, 5, 4, -9), look_at=target, lag=0.2),
+    "compose": lambda target, axes: camrig.Shot(
+        camrig.FollowCamera(target), camrig.Compose((0.4, 0.6), dead_zone=(0, 0), lag=0, look_ahead=0.3)
+    ),
+    "compose, sliding": lambda target, axes: camrig.Shot(
+        camrig.OrbitCamera(target), camrig.Compose((0.4, 0.6), dead_zone=(0, 0), lag=0.2, slide=True)
+    ),
+    "group": lambda target, axes: camrig.Shot(
+        camrig.FollowCamera(target, lag=0), camrig.FrameGroup([target, beside(target, axes)], lag=0)
+    ),
+    "group, zooming": lambda target, axes: camrig.Shot(
+        camrig.FollowCamera(target), camrig.FrameGroup([target, beside(target, axes)], zoom=True, lag=0)
+    ),
+    "shake": lambda target, axes: camrig.Shot(camrig.FollowCamera(target), camrig.Shake(handheld=2)),
 }
-FIXED_IN_THE_WORLD = {"spline", "spline, tracking"}
+FIXED_IN_THE_WORLD = {"fixed", "spline", "spline, tracking"}
 pytestmark = pytest.mark.parametrize("name", STAGES)
 
 
@@ -107,7 +126,47 @@ def test_a_snap_drops_all_lag(name, axes):
     snapped = drive.run(0)
     assert snapped.cut
     if name not in FIXED_IN_THE_WORLD:
-        near(drive.director.update(100).view_matrix(), snapped.view_matrix())
+        near(drive.director.update(100).steady.view_matrix(), snapped.steady.view_matrix())
+
+
+@every_axes
+@pytest.mark.parametrize("elsewhere", [False, True], ids=["in place", "pickled"])
+def test_a_restored_state_goes_on_bit_for_bit(name, axes, elsewhere):
+    drive = Drive(name, axes)
+    drive.run(0.1, 0.2)
+    state, time = drive.director.save(), drive.time
+    expected = [drive.run(dt) for dt in (0.1, 0.02, 1.3)]
+    for _ in range(2):
+        drive = Drive(name, axes) if elsewhere else drive
+        drive.director.restore(pickle.loads(pickle.dumps(state)) if elsewhere else state)
+        drive.time = time
+        assert [drive.run(dt) for dt in (0.1, 0.02, 1.3)] == expected
+
+
+@every_axes
+def test_blending_to_it_and_from_it_is_the_same_in_all_axes_at_any_rate(name, axes):
+    def blended(axes, steps):
+        drive = Drive(name, axes)
+        drive.director.add("other", camrig.OrbitCamera(drive.pose, yaw=140))
+        drive.director.switch("other", blend=1.0)
+        drive.run(0, *steps)
+        drive.director.switch("main", blend=1.0)
+        return drive.run(*steps)
+
+    near(in_own_axes(blended(axes, [1 / 240] * 120)), in_own_axes(blended(Axes.Y_UP, [1 / 30] * 15)), 1e-6)
+
+
+def test_a_preview_changes_nothing(name):
+    plain, previewed = Drive(name, Axes.Y_UP), Drive(name, Axes.Y_UP)
+    for drive in (plain, previewed):
+        drive.director.add("other", camrig.OrbitCamera((0, 0, 0)))
+        drive.director.switch("other")
+        drive.run(0.1)
+    assert_sound(previewed.director.preview("main"))
+    for drive in (plain, previewed):
+        drive.run(0.3)
+        drive.director.switch("main")
+    assert plain.run(0.1) == previewed.run(0.1)
 
 
 def test_fields_are_keyword_only_and_refuse_nan(name):
@@ -118,7 +177,7 @@ def test_fields_are_keyword_only_and_refuse_nan(name):
             before = getattr(stage, field.name)
             with pytest.raises(CamrigError, match=field.name):
                 setattr(stage, field.name, math.nan)
-            assert getattr(stage, field.name) == before
+            assert getattr(stage, field.name) is before
 
 
 wild = st.floats(-1e6, 1e6)

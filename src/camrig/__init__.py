@@ -2,6 +2,7 @@
 
 from ._core.axes import Axes
 from ._core.errors import CamrigError
+from ._core.fixed_step import FixedStep
 from ._core.lens import Lens
 from ._core.listener import Listener
 from ._core.pose import Pose
@@ -13,11 +14,20 @@ from ._core.spring import Spring
 from ._core.stage import Controls, Stage, Tick
 from ._core.view import View
 from ._core.viewport import Viewport
-from ._directing.director import Director
+from ._directing.cutscene import Cue, Cutscene
+from ._directing.director import Chooser, Director
+from ._directing.priority import ByPriority, Rule, Trigger
 from ._directing.shot import Shot
+from ._directing.shot_file import load_shots
+from ._directing.sight import BySight
+from ._directing.state import State
 from ._modifiers.collide import Collide
+from ._modifiers.compose import Compose
 from ._modifiers.confine import Confine
+from ._modifiers.frame_group import FrameGroup, Member
+from ._modifiers.shake import Shake
 from ._rigs.first_person import FirstPersonCamera
+from ._rigs.fixed import FixedCamera
 from ._rigs.fly import FlyCamera
 from ._rigs.follow import FollowCamera
 from ._rigs.orbit import OrbitCamera
@@ -28,30 +38,45 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Axes",
+    "ByPriority",
+    "BySight",
     "CamrigError",
+    "Chooser",
     "Collide",
     "Collider",
+    "Compose",
     "Confine",
     "Controls",
+    "Cue",
+    "Cutscene",
     "Director",
     "FirstPersonCamera",
+    "FixedCamera",
+    "FixedStep",
     "FlyCamera",
     "FollowCamera",
+    "FrameGroup",
     "Hit",
     "Lens",
     "Listener",
+    "Member",
     "OrbitCamera",
     "Pose",
     "Ray",
     "RayCollider",
+    "Rule",
     "ScreenPoint",
+    "Shake",
     "Shot",
     "ShoulderCamera",
     "Spline",
     "SplineCamera",
     "Spring",
     "Stage",
+    "State",
     "Tick",
+    "Trigger",
     "View",
     "Viewport",
+    "load_shots",
 ]

@@ -13,7 +13,7 @@ from camrig._apps.playground import Playground
 from camrig.game import Input
 from camrig.scene import Scene, SceneObject, box
 
-from support import SHARED_SCENES, near, needs_shared, turns
+from support import ROOT, SHARED_SCENES, near, needs_shared, turns
 from support.geometry import Judge, distances, world_triangles
 from support.soak import FAULTS, soak
 
@@ -165,3 +165,30 @@ def test_a_film_with_no_camera_named_gives_each_an_equal_share():
     game = prepare(arena(), CAMERAS[0], None, (320, 180), "low")
     live = [game.step(0.1, input) and game.director.live for input in script(game, CAMERAS, 30, 10)]
     assert [(name, len(list(run))) for name, run in itertools.groupby(live)] == [(name, 5) for name in CAMERAS]
+
+
+def test_the_number_keys_blend_however_fast_they_are_pressed():
+    game, random = Playground(arena()), np.random.default_rng(0)
+    views = [game.step(0)]
+    for _ in range(40):
+        views.append(game.step(1 / 240, Input(taps=[str(random.integers(1, 7))])))
+        assert np.linalg.norm(views[-1].velocity - views[-2].velocity) < 6
+        views += [game.step(1 / 240) for _ in range(random.integers(5, 200))]
+    assert not any(view.cut for view in views[1:])
+    assert turns(views).max() < 2
+
+
+@pytest.mark.usefixtures("opengl")
+def test_the_debug_overlay_shows_zones_rails_and_frustums():
+    def has(picture, color):
+        return (np.abs(picture.astype(int) - color).max(axis=2) < 12).sum() > 20
+
+    colors = [(0x5C, 0xFF, 0x8A), (0xFF, 0x5C, 0x5C), (0xFF, 0xD8, 0x4D), (0x38, 0xE0, 0xFF)]
+    with Playground(arena(), shots=ROOT / "examples" / "shots.toml", size=(640, 360), quality="low") as game:
+        game.choose("chase", cut=True)
+        game.show_help = False
+        game.step(0.1)
+        assert not has(game.render(), colors[0])
+        game.step(0.1, Input(taps=["g"]))
+        picture = game.render()
+    assert [has(picture, color) for color in colors] == [True] * 4

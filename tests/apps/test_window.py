@@ -49,7 +49,7 @@ def test_mouse_look_walking_and_a_pick_through_the_crosshair(window):
 
 
 def test_the_orbit_turns_only_while_the_right_button_is_held_and_a_click_picks_under_the_cursor(window):
-    window.do("key", 2), window.do("key", 3), window.do("sleep", 1)
+    window.do("key", 2), window.do("key", 3), window.do("sleep", 1.5)
     before = window.point_at(200, 135)
     assert window.point_at(240, 135)["angles"] == pytest.approx(before["angles"])
     window.do("mousedown", 3), window.point_at(300, 155), window.do("mouseup", 3)
@@ -152,3 +152,22 @@ def test_a_gamepad_can_be_plugged_in_and_pulled_out_during_play(display, tmp_pat
         near(state["sticks"], (0.061, 0.998), 0.002)
         window.do("key", "u")
         assert window.until(lambda state: state["keys"] == [])["sticks"] == [0, 0]
+
+
+def test_a_shot_file_is_reloaded_on_save_and_a_mistake_keeps_the_last_good_version(display, tmp_path):
+    path, text = tmp_path / "shots.toml", "version = 1\n[shots.a.FlyCamera]\n[shots.b.FlyCamera]\n{} = [0, {}, 9]"
+    path.write_text(text.format("position", 3))
+    with playing(display, tmp_path, *PLAY, "--shots", path) as window:
+        assert window.do("key", 2)["position"] == [0, 3, 9]
+        path.write_text(text.format("position", 5))
+        window.until(lambda state: state["position"] == [0, 5, 9])
+        plain = window.do("sleep", 0) and window.picture()
+        path.write_text(text.format("postion", 7))
+        window.until(lambda _: "shots.toml:4" in window.errors)
+        assert window.do("sleep", 0.5)["position"] == [0, 5, 9]
+        assert window.errors.count("\n") == 1 and "'position'" in window.errors
+        assert np.abs(window.picture() - plain)[10:40, 150:330].mean() > 20
+        path.unlink()
+        window.until(lambda _: "no such file" in window.errors)
+        path.write_text(text.format("position", 8))
+        window.until(lambda state: state["position"] == [0, 8, 9])

@@ -12,7 +12,7 @@ from camrig._cli import main
 from camrig.game import Game, Sky
 from camrig.scene import Material, Scene, SceneObject, box
 
-from support import SHARED_SCENES, near, needs_shared
+from support import ROOT, SHARED_SCENES, near, needs_shared
 
 TRIANGLE = "v 0 0 0\nv 2 0 0\nv 0 3 1\nf 1 2 3\n"
 SMALL = ["--size", "160x90", "--quality", "low"]
@@ -66,12 +66,16 @@ def test_a_warning_is_one_line_on_standard_error(tmp_path, capsys):
     ("arguments", "count", "rate"),
     [
         (["--camera", "follow", "--seconds", "1.5", "--fps", "12"], 18, 12),
+        (["--shots", str(ROOT / "examples" / "shots.toml"), "--fps", "2"], 26, 2),
+        (["--shots", "two.toml", "--fps", "2"], 12, 2),
         (["--seconds", "2", "--fps", "6"], 12, 6),
         (["triangle.obj", "--camera", "orbit", "--seconds", "1", "--fps", "29.97"], 30, 29.97),
         (["--camera", "shoulder", "--avatar", "triangle.obj", "--start", "-5,0,5", "--seconds", "0.5"], 15, 30),
     ],
 )
-def test_film_writes_seconds_times_fps_frames_that_move(arguments, count, rate, capsys):
+def test_film_writes_seconds_times_fps_frames_that_move(arguments, count, rate, capsys, tmp_path):
+    shots = "version = 1\n[shots.a.OrbitCamera]\ntarget = 'Radio'\n[shots.b.FollowCamera]\ntarget = 'player'"
+    (tmp_path / "two.toml").write_text(shots)
     assert main(["film", *arguments, *SMALL, "-o", "a:b.mp4"]) == 0
     frames, found_rate = frames_of("./a:b.mp4")
     assert frames.shape == (count, 90, 160, 3)
@@ -96,6 +100,8 @@ def test_a_film_keeps_its_colours(name, size):
         (["info", "absent.glb"], "absent.glb: no such file"),
         (["play", "absent.glb"], "absent.glb: no such file"),
         (["play"], "no display"),
+        (["play", "--shots", "triangle.obj"], "TOML"),
+        (["film", "-o", "a.mp4", "--shots", "a.toml", "--camera", "fly"], "not both"),
         (["fim"], "fim"),
         (["film"], "--output"),
         (["film", "-o", "a.txt"], ".mp4"),

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pyglm import glm
 
-from camrig import Axes, Lens, Pose, View
+from camrig import Axes, Controls, Lens, OrbitCamera, Pose, View
 from camrig._render.quality import QUALITIES, Governor
 from camrig.game import Actor, CameraComponent, Game, MeshComponent, Sky
 from camrig.scene import Material, Mesh, Scene, SceneObject, SceneWarning, Texture, box, load, sphere
@@ -251,3 +251,40 @@ def test_the_governor_steps_down_until_it_is_fast_enough_and_undoes_a_step_that_
     assert settle(lambda quality: 0.01) == QUALITIES["high"]
     assert settle(lambda quality: 0.09 if quality.samples else 0.05 if quality.fxaa else 0.02) == QUALITIES["low"]
     assert settle(lambda quality: 0.1) == QUALITIES["high"]
+
+
+def test_the_governor_recovers_from_a_passing_load():
+    governor = Governor(software=True)
+    for seconds in [0.04] * 30:
+        governor.note(seconds)
+    assert governor.quality.resolution < 1
+    for seconds in [0.015] * 100:
+        governor.note(seconds)
+    assert governor.quality == QUALITIES["low"]
+
+
+def test_a_blend_to_an_orthographic_lens_does_not_flash():
+    with Game(level(Axes.Y_UP, ((0, -1, 0), (60, 1, 60)), ((0, 1, 0), (3, 3, 3))), size=SIZE) as game:
+        game.add(Actor(CameraComponent(OrbitCamera, pitch=-60, distance=12)))
+        flat = game.add(Actor(CameraComponent(OrbitCamera, pitch=-60, distance=12, lens=Lens(ortho_height=14))))
+        game.step(0)
+        flat.get(CameraComponent).activate(blend=1)
+        brightness = [game.step(0.03) and game.render().mean() for _ in range(35)]
+    assert np.ptp(brightness) < 3
+
+
+def test_each_part_of_a_split_screen_shows_its_own_camera():
+    cards = [
+        card(Material("red", unlit=True)),
+        SceneObject("blue", box((2, 2, 2), Material("blue", unlit=True)), (50, 0, 0)),
+    ]
+    with Game(Scene(cards), size=(161, 60)) as game:
+        second = game.add_screen()
+        game.add(Actor(CameraComponent(OrbitCamera, distance=0.5, pitch=0)))
+        game.add(Actor(CameraComponent(OrbitCamera, distance=1.5, pitch=0, screen=second), position=(50, 0, 0)))
+        second.controls = Controls(yaw=90)
+        game.step(0.1)
+        picture = game.render()
+    assert (picture[:, :80] == RED).all() and (picture[:, 80:] == BLUE).all()
+    near(second.view.project((50, 0, 0))[:2], (120.5, 30))
+    near([game.view.forward, second.view.forward], [(0, 0, -1), (1, 0, 0)])

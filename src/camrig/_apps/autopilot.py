@@ -1,6 +1,7 @@
 """Plays the game by itself, with the same Input that a player would give."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 from pyglm import glm
@@ -11,6 +12,7 @@ from ..game import Input
 from .bodies import Body
 from .car import STEERING, TOP_SPEED, Car
 from .modes import FLY_SPEED, FirstPerson, Fly, Follow, Orbit, Shoulder
+from .player import Player
 from .playground import Playground
 
 _COUNTS_A_DEGREE = 10.0
@@ -82,6 +84,12 @@ class Autopilot:
             mode.rig.auto_rotate = self._swing.update(self._orbit_rate(mode), dt)
             return self._steer(cast.star, 0.45, dt) if self._focus is None else Input()
         return Input()
+
+    def lead(self, bodies: Iterable[Body], dt: float) -> None:
+        """Take these round their routes, whatever the camera is."""
+        for body in bodies:
+            assert isinstance(body, Player | Car)
+            self._game.cast.drive(body, self._steer(body, 1.0, dt))
 
     def _orbit_rate(self, mode: Orbit) -> float:
         """Round and round, but back the other way when a wall would squeeze the camera."""

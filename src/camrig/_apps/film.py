@@ -1,11 +1,13 @@
 """Film the game as it plays itself."""
 
-from collections.abc import Callable, Iterator, Sequence
+import functools
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from .._render.output import frame_count
+from .. import Cue, Cutscene
 from ..game import Actor, Canvas, Input
 from .autopilot import Autopilot
+from .bodies import Body
 from .level import Level
 from .player import Avatar
 from .playground import Playground
@@ -18,8 +20,15 @@ class _Caption(Actor):
         canvas.text(self.text, "bottom-left", size=20)
 
 
-def prepare(level: Level, camera: str, avatar: Avatar | None, size: tuple[int, int], quality: str) -> Playground:
-    game = Playground(level, camera=camera, avatar=avatar, size=size, quality=quality, solid_cast=False)
+def prepare(
+    level: Level,
+    camera: str | None,
+    avatar: Avatar | None,
+    size: tuple[int, int],
+    quality: str,
+    shots: Path | None = None,
+) -> Playground:
+    game = Playground(level, camera=camera, avatar=avatar, shots=shots, size=size, quality=quality, solid_cast=False)
     game.show_help = False
     return game
 
@@ -33,7 +42,7 @@ def script(game: Playground, cameras: Sequence[str], frames: int, fps: float) ->
     for frame in range(frames):
         name = cameras[frame * len(cameras) // frames]
         if name != game.director.live:
-            game.choose(name)
+            game.choose(name, cut=True)  # a blend between two of these might go through a wall
         caption.text = game.mode.title
         # Outside the arena the two share one route, where the idle one would be run through.
         for body in game.bodies:
@@ -42,14 +51,12 @@ def script(game: Playground, cameras: Sequence[str], frames: int, fps: float) ->
         yield pilot.input(1 / fps if frame else 0.0)
 
 
-def film(
-    game: Playground,
-    path: Path,
-    cameras: Sequence[str],
-    seconds: float,
-    fps: float,
-    progress: Callable[[int, int], object],
-) -> None:
-    with game:
-        inputs = script(game, cameras, frame_count(seconds, fps), fps)
-        game.film(path, seconds=seconds, fps=fps, script=inputs, progress=progress)
+def direct(game: Playground, filmed: Collection[Body], seconds_each: float) -> float:
+    """Set a shot file's film going, and return its length. With no sequence, it shows each shot in turn."""
+    bodies = [body for body in game.bodies if body in filmed]
+    game.pilot = functools.partial(Autopilot(game, 0.0).lead, bodies)
+    for body in game.bodies:
+        body.visible = game.level.radio is not None or body in bodies
+    cutscene = game.director.cutscene or Cutscene([Cue(name, seconds_each) for name in game.director.shots])
+    game.director.play(cutscene)
+    return cutscene.seconds

@@ -1,7 +1,7 @@
 """The six ways to play: each has a shot, the keys that it answers to, and what it does with them."""
 
 import math
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from pyglm import glm
 
@@ -62,17 +62,19 @@ class Cast:
 
 class Mode:
     name: ClassVar[str]
-    title: ClassVar[str]
     captures_mouse: ClassVar[bool] = False
-    inherits: ClassVar[bool] = False
+    title: str
+    inherits = False
     keys: str
     shot: Stage
+    rig: Any
+    star: Player | Car | None = None  # whom it is about, if that is always the same
 
     def __init__(self, cast: Cast) -> None:
         self.cast = cast
 
-    def enter(self) -> None:
-        pass
+    def set_up(self) -> None:
+        """Runs on a switch to it, unless it is still in the picture from a blend, where a change would show."""
 
     def control(self, input: Input, dt: float) -> Controls:
         return Controls()
@@ -88,9 +90,12 @@ class FirstPerson(Mode):
     def __init__(self, cast: Cast) -> None:
         super().__init__(cast)
         self.shot = self.rig = FirstPersonCamera(lambda: cast.player.steady(0), height=1.55 * cast.metre)
+        self.star = cast.player
 
-    def enter(self) -> None:
-        self.cast.star = self.cast.player
+    def set_up(self) -> None:
+        # While it was being blended out, it was turned along with the next camera.
+        self.cast.player.turn(self.rig.yaw)
+        self.rig.yaw = 0.0
 
     def control(self, input: Input, dt: float) -> Controls:
         look, player = input.look(dt), self.cast.player
@@ -106,7 +111,7 @@ class Follow(Mode):
 
     def __init__(self, cast: Cast) -> None:
         super().__init__(cast)
-        self.body = cast.car or cast.player
+        self.body = self.star = cast.car or cast.player
         self.keys = "W S\tdrive\nA D\tsteer" if cast.car else "W S\twalk\nA D\tturn\nSpace\tjump"
         size = (1.4 if cast.car else 0.8) * cast.metre
         self._at_rest, self._moving = 3.5 * size, (4.0 if cast.car is None else 5.0) * size
@@ -115,9 +120,6 @@ class Follow(Mode):
             lambda: self.body.steady(height), distance=self._at_rest, height=1.3 * size, look_ahead=2 * size
         )
         self.shot = Shot(self.rig, cast.collide())
-
-    def enter(self) -> None:
-        self.cast.star = self.body
 
     def control(self, input: Input, dt: float) -> Controls:
         self.cast.drive(self.body, input)
@@ -132,12 +134,12 @@ class Orbit(Mode):
 
     def __init__(self, cast: Cast) -> None:
         super().__init__(cast)
-        metre, exhibit = cast.metre, cast.level.exhibit
+        metre, exhibit, self._body = cast.metre, cast.level.exhibit, cast.star
         self.keys = "Right drag\torbit\nMiddle drag\tpan\nWheel\tzoom\n"
         if exhibit is None:
             self.keys += "C\trecentre\nWASD\tdrive"
             self.rig = OrbitCamera(
-                lambda: cast.star.steady(1.1),
+                lambda: self._body.steady(1.1),
                 distance=6 * metre,
                 yaw=cast.star.heading - 35,
                 pitch=-25,
@@ -152,10 +154,13 @@ class Orbit(Mode):
             )
             self.rig.fit(exhibit, margin=0.2)
 
+    def set_up(self) -> None:
+        self._body = self.cast.star
+
     def control(self, input: Input, dt: float) -> Controls:
         exhibit = self.cast.level.exhibit
         if exhibit is None:
-            self.cast.drive(self.cast.star, input)
+            self.cast.drive(self.star or self._body, input)
         if input.pressed("f", *RECENTER):
             self.rig.recenter() if exhibit is None else self.rig.fit(exhibit, margin=0.2)
 
@@ -184,7 +189,7 @@ class Rail(Mode):
         self.rig.look_at = lambda: sights.at_parameter(self.rig.progress * sights.segments)
         self.shot = self.rig
 
-    def enter(self) -> None:
+    def set_up(self) -> None:
         self.rig.restart()
 
     def control(self, input: Input, dt: float) -> Controls:
@@ -201,7 +206,7 @@ class Shoulder(Mode):
     def __init__(self, cast: Cast) -> None:
         super().__init__(cast)
         metre = cast.metre
-        self.rig = ShoulderCamera(
+        self.rig = self._own_rig = ShoulderCamera(
             lambda: cast.player.steady(0),
             distance=3 * metre,
             height=1.5 * metre,
@@ -211,9 +216,10 @@ class Shoulder(Mode):
             recenter_delay=2.5,
         )
         self.shot = Shot(self.rig, cast.collide())
+        self.star = cast.player
 
-    def enter(self) -> None:
-        self.cast.star, self.rig.yaw = self.cast.player, self.cast.player.heading
+    def set_up(self) -> None:
+        self.rig.yaw = self.cast.player.heading
 
     def control(self, input: Input, dt: float) -> Controls:
         player, (side, ahead) = self.cast.player, input.move
@@ -227,7 +233,8 @@ class Shoulder(Mode):
         rest = math.radians(off - turn)
         player.walk(pace * math.sin(rest), pace * math.cos(rest), run=input.held(*RUN))
         # Swinging behind someone who walks at the camera would chase them round in circles.
-        self.rig.recenter_delay = 2.5 if ahead > 0.5 else None
+        if self.rig is self._own_rig:
+            self.rig.recenter_delay = 2.5 if ahead > 0.5 else None
         for keys, action in ((JUMP, player.walker.jump), (SWAP, self.rig.swap_side), (RECENTER, self.rig.recenter)):
             if input.pressed(*keys):
                 action()

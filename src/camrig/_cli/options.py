@@ -43,6 +43,7 @@ StartOption = Annotated[
 ]
 UpOption = Annotated[str | None, typer.Option(metavar="AXIS", help="The scene's up: x, y, z, -x, -y or -z.")]
 ScaleOption = Annotated[float | None, typer.Option(metavar="UNITS", help="The scene's units to a metre: 100 for cm.")]
+ShotsOption = Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML file of your own shots to use instead.")]
 AvatarOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Your own model for the player.")]
 
 
@@ -51,6 +52,11 @@ def parse_size(text: str) -> tuple[int, int]:
     if not match or not all(1 <= int(side) <= _LARGEST_SIDE for side in match.groups()):
         raise InputError(f"--size must be like 1280x720, with at most {_LARGEST_SIDE} a side, not {text!r}")
     return int(match[1]), int(match[2])
+
+
+def one_way_to_film(camera: Camera | None, shots: Path | None) -> None:
+    if camera is not None and shots is not None:
+        raise InputError("give either --camera or --shots, not both")
 
 
 def positive(value: float, flag: str, most: float) -> float:

@@ -90,7 +90,27 @@ def between(low: float, high: float) -> Check[float]:
 
 
 def optional(check: Check[T]) -> Check[T | None]:
-    return lambda value, name: None if value is None else check(value, name)
+    def check_unless_none(value: Any, name: str) -> T | None:
+        return None if value is None else check(value, name)
+
+    check_unless_none.__wrapped__ = check  # type: ignore[attr-defined]  # shot files ask what kind of field it is
+    return check_unless_none
+
+
+def function(value: Any, name: str) -> Any:
+    if not callable(value):
+        raise wrong(name, "a function", value)
+    return value
+
+
+def list_of(kind: type[T]) -> Check[list[T]]:
+    def check(value: Any, name: str) -> list[T]:
+        items = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else []
+        if not items or not all(isinstance(item, kind) for item in items):
+            raise wrong(name, f"a list of one or more {kind.__name__}", value)
+        return items
+
+    return check
 
 
 def flag(value: Any, name: str) -> bool:

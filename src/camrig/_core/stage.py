@@ -46,7 +46,7 @@ class Controls:
 NO_CONTROLS = Controls()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Tick:
     """What a stage needs to know about this frame.
 
@@ -56,6 +56,7 @@ class Tick:
         snap: Drop all lag: this is the first frame, a cut, or a call of `Director.snap`.
         handover: The outgoing view, on the frame of a switch with `inherit=True`.
         warp: How far the targets were teleported since the last frame; zero if they were not.
+        shake: The Director's setting for how much to shake: 1 is in full, and 0 not at all.
     """
 
     dt: float
@@ -64,12 +65,33 @@ class Tick:
     snap: bool = False
     handover: View | None = None
     warp: glm.dvec3 = field(default_factory=glm.dvec3)
+    shake: float = 1.0
+    # In a blend, the ids of the stages that have had this frame's tick. Two shots may share a stage.
+    _stepped: set[int] | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "dt", checks.time_step(self.dt))
         object.__setattr__(self, "warp", checks.point(self.warp, "warp"))
         if not isinstance(self.controls, Controls):
             raise checks.wrong("controls", "a camrig.Controls", self.controls)
+        object.__setattr__(self, "shake", checks.non_negative(self.shake, "shake"))
+
+    @staticmethod
+    def _trusted(
+        dt: float,
+        controls: Controls,
+        snap: bool,
+        handover: View | None,
+        warp: glm.dvec3,
+        shake: float,
+        stepped: set[int] | None = None,
+    ) -> "Tick":
+        """The constructor for the Director: it checks nothing."""
+        tick = object.__new__(Tick)
+        vars(tick).update(
+            dt=dt, controls=controls, snap=snap, handover=handover, warp=+warp, shake=shake, _stepped=stepped
+        )
+        return tick
 
 
 class Stage(Protocol):

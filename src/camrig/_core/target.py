@@ -34,4 +34,10 @@ def as_target(value: Any, name: str) -> Target:
     return target
 
 
+def is_target_field(owner: object, name: str) -> bool:
+    """In a stage of the user's own, this goes by the usual names."""
+    check = getattr(owner, "_checks", {}).get(name)
+    return name in ("target", "look_at") if check is None else getattr(check, "__wrapped__", check) is as_target
+
+
 TargetField: TypeAlias = Annotated[Target, as_target]

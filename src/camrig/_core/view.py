@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, TypeAlias, overload
+from typing import Any, NamedTuple, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
 from pyglm import glm
 
 from . import checks
+from .aiming import from_attitude
 from .axes import Axes
 from .checks import Floats, PointLike
 from .errors import InputError
@@ -27,6 +28,19 @@ DEFAULT_VIEWPORT = Viewport(1280, 720)
 _OPENGL_TO_OPENCV = glm.dmat4(1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1)
 
 
+class Jolt(NamedTuple):
+    """How a view was shaken, in its own frame."""
+
+    move: glm.dvec3  # right, up and forward
+    turn: glm.dvec3  # yaw, pitch and roll, in radians
+
+    def in_axes(self, axes: Axes) -> tuple[glm.dvec3, glm.dquat]:
+        move, turn = self
+        return axes._right * move.x + axes._up * move.y + axes._forward * move.z, from_attitude(
+            turn.x, turn.y, turn.z, axes
+        )
+
+
 class View(Value):
     """An immutable camera: a pose and a lens, in the user's axes, filling a viewport.
 
@@ -34,7 +48,7 @@ class View(Value):
     one point or pixel, or a numpy array of them.
     """
 
-    __slots__ = ("_axes", "_cut", "_lens", "_position", "_rotation", "_subject", "_velocity", "_viewport")
+    __slots__ = ("_axes", "_cut", "_jolt", "_lens", "_position", "_rotation", "_subject", "_velocity", "_viewport")
     _fields = ("pose", "lens", "axes", "viewport", "subject", "velocity", "cut")
 
     def __init__(
@@ -56,6 +70,7 @@ class View(Value):
         self._subject = None if subject is None else checks.point(subject, "subject")
         self._velocity = checks.point(velocity, "velocity")
         self._cut = checks.flag(cut, "cut")
+        self._jolt: Jolt | None = None
 
     @classmethod
     def look_at(
@@ -77,7 +92,9 @@ class View(Value):
 
     def replace(self, **changes: Any) -> "View":
         """A copy with some of the constructor's arguments changed."""
-        return View(**{name: getattr(self, name) for name in self._fields} | changes)
+        view = View(**{name: getattr(self, name) for name in self._fields} | changes)
+        view._jolt = self._jolt
+        return view
 
     __replace__ = replace
 
@@ -86,7 +103,27 @@ class View(Value):
         view = View.__new__(View)
         view._position, view._rotation, view._subject = position, rotation, subject
         view._lens, view._axes, view._viewport = self._lens, self._axes, self._viewport
-        view._velocity, view._cut = self._velocity, self._cut
+        view._velocity, view._cut, view._jolt = self._velocity, self._cut, self._jolt
+        return view
+
+    def _jolted(self, jolt: Jolt) -> "View":
+        base = self
+        if self._jolt is not None:
+            base, jolt = self.steady, Jolt(self._jolt.move + jolt.move, self._jolt.turn + jolt.turn)
+        move, turn = jolt.in_axes(self._axes)
+        view = base._placed(base._position + base._rotation * move, base._rotation * turn, base._subject)
+        view._jolt = jolt
+        return view
+
+    @property
+    def steady(self) -> "View":
+        """The same view without any Shake: the one to aim and steer by."""
+        if self._jolt is None:
+            return self
+        move, turn = self._jolt.in_axes(self._axes)
+        rotation = self._rotation * glm.conjugate(turn)
+        view = self._placed(self._position - rotation * move, rotation, self._subject)
+        view._jolt = None
         return view
 
     @property
@@ -200,10 +237,12 @@ class View(Value):
     @overload
     def ray(self, pixel: NDArray[Any]) -> Any: ...
     def ray(self, pixel: Any = None) -> Ray | Rays:
-        """The ray through `pixel`, from the near plane. None is the crosshair, at the viewport's centre.
+        """The ray through `pixel`, from the near plane. None is the crosshair, which Shake does not move.
 
         For an array of pixels, the result's `origin` and `direction` are arrays.
         """
+        if pixel is None and self._jolt is not None:
+            return self.steady.ray()
         start = self._offset(self._viewport.center if pixel is None else pixel, self._lens.near)
         perspective = self._lens.ortho_height is None
         if not isinstance(start, np.ndarray):

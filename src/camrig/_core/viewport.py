@@ -27,6 +27,10 @@ class Viewport:
         return self.width / self.height
 
     @property
+    def _as_size(self) -> tuple[float, float] | None:
+        return None if self.x or self.y else (self.width, self.height)
+
+    @property
     def center(self) -> tuple[float, float]:
         return self.x + self.width / 2, self.y + self.height / 2
 

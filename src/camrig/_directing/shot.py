@@ -36,7 +36,16 @@ class Shot:
         return f"Shot({', '.join(map(repr, self.stages))}, lens={self._lens!r})"
 
 
+def stages_of(stage: Stage) -> list[Stage]:
+    """The rigs and modifiers in a shot, however it is nested."""
+    return [leaf for part in stage.stages for leaf in stages_of(part)] if isinstance(stage, Shot) else [stage]
+
+
 def run_stage(stage: Stage, view: View, tick: Tick) -> View:
+    if (stepped := tick._stepped) is not None:
+        if id(stage) in stepped:  # its time has passed already, and the player's input has had its effect
+            tick = Tick(0.0, shake=tick.shake)
+        stepped.add(id(stage))
     result = stage.step(view, tick)
     if not isinstance(result, View):
         raise checks.wrong(f"what {type(stage).__name__}.step returns", "a camrig.View", result)

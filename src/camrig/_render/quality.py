@@ -32,10 +32,11 @@ def as_quality(value: object, name: str) -> str:
 
 
 class Governor:
-    """Steps the quality down while frames take too long, and undoes a step that did not help."""
+    """Steps the quality down while frames take too long, and back if that did not help or was a passing load."""
 
     def __init__(self, software: bool) -> None:
-        self._rung = _LADDER.index(QUALITIES["low" if software else "high"])
+        self._retries = 3  # any more would be seen as flicker
+        self._rung = self._highest = _LADDER.index(QUALITIES["low" if software else "high"])
         self._lowest = len(_LADDER) - 1
         self._times: list[float] = []
         self._before: float | None = None
@@ -52,8 +53,9 @@ class Governor:
         typical, before = statistics.median(self._times), self._before
         self._times, self._before = [], None
         if typical <= _SLOWEST_FRAME:
-            return
-        if before is not None and typical > 0.93 * before:
+            if typical < 0.7 * _SLOWEST_FRAME and self._rung > self._highest and self._retries:
+                self._rung, self._retries = self._rung - 1, self._retries - 1
+        elif before is not None and typical > 0.93 * before:
             self._rung = self._lowest = self._rung - 1
         elif self._rung < self._lowest:
             self._rung, self._before = self._rung + 1, typical

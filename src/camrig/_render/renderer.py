@@ -101,8 +101,7 @@ class Renderer:
         sun = view.axes.rotation(world.sky.sun_yaw, world.sky.sun_pitch)
         light = np.array([sun * view.axes.right, sun * view.axes.up, sun * -view.axes.forward])
         eye = np.array(view.position)
-        # An orthographic eye may be anywhere along its line of sight.
-        focus = eye if view.lens.ortho_height is None or view.subject is None else np.array(view.subject)
+        focus = eye + np.array(view.forward) * _start_of_sight(view, world.metre)
         self._frame_block.bind_to_uniform_block(FRAME_BLOCK)
         cascades = self._shadows[index].update(light, focus, world.metre, stock.scenery, stock.pieces)
 
@@ -119,18 +118,25 @@ class Renderer:
         targets.finish(view, world.metre, output, (left, output.height - top - size[1], *size))
 
 
+def _start_of_sight(view: View, metre: float) -> float:
+    """The depth that haze and shadows reach from. An orthographic eye may be anywhere along its line of sight."""
+    if view.lens.ortho_height is None or view.subject is None:
+        return view.lens.near
+    return max(view.lens.near, view.project(view.subject).depth - 80 * metre)
+
+
 def _lighting(world: World, view: View, sun: Floats, height: int) -> Floats:
     """The rest of frame.glsl's block."""
     sky, axes, metre = world.sky, view.axes, world.metre
     orthographic = view.lens.ortho_height is not None
     fill = axes.rotation(sky.sun_yaw + 115) * axes.forward
     rows = [
-        (sun, 0.0 if orthographic else 1 / (sky.visibility * metre)),
+        (sun, 1 / (sky.visibility * metre)),
         (axes.up, metre),
         (fill, orthographic),
         (to_linear(sky.zenith)[:3], height / 2 / half_frame(view.lens, 1.0)[1]),
         (to_linear(sky.horizon)[:3], metre),
         (view.forward, sky.ambient),
-        (np.array(view.position) % metre, 0),
+        (np.array(view.position) % metre, _start_of_sight(view, metre)),
     ]
     return np.array([[*np.array(vector), number] for vector, number in rows], float)

@@ -73,9 +73,9 @@ def draw_surfaces(
 
 
 def _sky_directions(view: View) -> tuple[float, ...]:
-    """The columns of a matrix from (u, v, 1) to a direction. An orthographic view gets the sky of a long lens."""
+    """The columns of a matrix from (u, v, 1) to a direction."""
     lens, aspect = view.lens, view.viewport.aspect
-    width, height = half_frame(lens, aspect) if lens.ortho_height is None else (0.3 * aspect, 0.3)
+    width, height = half_frame(lens, aspect) if lens.ortho_height is None else (0.0, 0.0)
     right, up = view.right * width, view.up * height
     corner = view.forward + right * (lens.shift[0] - 1) + up * (lens.shift[1] - 1)
     return (*(right * 2.0).to_tuple(), *(up * 2.0).to_tuple(), *corner.to_tuple())

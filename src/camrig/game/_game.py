@@ -110,7 +110,7 @@ class Game(Behaviour):
     @property
     def view(self) -> View:
         """The first screen's last View: what was drawn, and where it was heard from."""
-        if self.director._view is None:
+        if self.director._mixer.shown is None:
             self._look(0.0)
         return self.screen.view
 

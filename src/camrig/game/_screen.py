@@ -58,7 +58,7 @@ class Screen(Checked):
         return self.director.update(dt, controls, viewport=self._viewport(size))
 
     def _stale(self, size: tuple[int, int]) -> bool:
-        return self.director._view is None or self.view.viewport != self._viewport(size)
+        return self.director._mixer.shown is None or self.view.viewport != self._viewport(size)
 
     def _viewport(self, size: tuple[int, int]) -> Viewport:
         left, top, width, height = self.area
@@ -80,7 +80,7 @@ class Screen(Checked):
     def _remove(self, name: str) -> None:
         director = self.director
         if len(director.shots) == 1:
-            if (last := director._view) is not None:
+            if (last := director._mixer.shown) is not None:
                 self._stand_in.source = lambda: last
             director.add(_STAND_IN, self._stand_in)
         director.remove(name)

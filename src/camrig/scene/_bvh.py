@@ -1,15 +1,15 @@
 """The arrays of a two-level BVH: a tree for each mesh, shared by its instances, and a tree over the instances."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._core.checks import Floats
 from . import _bvh_query as columns
 from ._bvh_build import COUNT, LINK, Array, build, refit, triangle_boxes
-from ._compiled import announcing_compiles
+from ._compiled import announcing_compiles, compiled_for
 from ._mesh import Mesh
 
 _LEAF_TRIANGLES = 4
@@ -37,13 +37,18 @@ class Bvh:
     def __init__(self) -> None:
         self.instances: dict[Hashable, list[_Instance]] = {}
         self.rows: list[_Instance] = []  # instance n is rows[n - 1]
-        self.arrays: tuple[Array, Array, Array, Array]
+        self.arrays: tuple[Array, ...]
+        self.query: Callable[..., Any] = columns.query
         self.stale = True
         self.layout = 0  # goes up when the rows change
         self._moved: set[_Instance] = set()
         self._moves = 0
         self._relist = True
         self._forget_trees()
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Machine code cannot be pickled or copied, so the copy looks it up again.
+        return vars(self) | {"query": None, "stale": True, "_relist": True}
 
     def add(self, key: Hashable, meshes: list[Mesh], matrix: Floats) -> None:
         self.instances.setdefault(key, []).extend(
@@ -68,7 +73,7 @@ class Bvh:
         with announcing_compiles():
             if self._relist or self._moves > max(len(self.rows), 256):
                 self._list_instances()
-                columns.query(*self.arrays, np.ones(len(self.rows) + 1, bool), *[0.0] * 11)  # compile it now
+                self.query = compiled_for(columns.query, *self.arrays, np.ones(len(self.rows) + 1, bool), *[0.0] * 11)
             elif self._moved:
                 moved = list(self._moved)
                 self._place(
@@ -108,7 +113,7 @@ class Bvh:
         leaves = links[:, COUNT] > 0
         links[leaves, LINK] = order[links[leaves, LINK]] + first
         self._refit_top()
-        self.arrays = self._nodes, self._vertices, self._triangles, self._table
+        self.arrays = self._nodes, self._vertices, self._triangles, self._table, np.empty(columns.STACK_SHAPE)
         self.layout += 1
         self._moves = 0
 

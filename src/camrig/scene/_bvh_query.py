@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ._bvh_build import COUNT, LINK, MAX_DEPTH, Array
-from ._compiled import helper, kernel
+from ._compiled import brief_kernel, helper
 
 Vec: TypeAlias = tuple[float, float, float]
 
@@ -17,6 +17,8 @@ Vec: TypeAlias = tuple[float, float, float]
 # each local axis and along any, and its tree's root.
 TO_WORLD, TO_LOCAL, CENTRE, STRETCH, MOST_STRETCH, ROOT, INSTANCE_WIDTH = 0, 12, 24, 27, 30, 31, 32
 _BACK_TO_WORLD = -1
+# Rows of (node, when it is entered); both levels fit, with the marker between them.
+STACK_SHAPE = (2 * MAX_DEPTH + 3, 2)
 _ZERO = (0.0, 0.0, 0.0)
 
 
@@ -158,6 +160,17 @@ def _sphere_triangle(a: Vec, b: Vec, c: Vec, d: Vec, radius: float, limit: float
 
 
 @helper
+def _out_of_reach(a: Vec, b: Vec, c: Vec, d: Vec, radius: float, limit: float) -> bool:
+    """A quick test, in world space, that rules out most triangles: all beyond the sweep's end, or all to one side."""
+    ta, tb, tc = _dot(a, d), _dot(b, d), _dot(c, d)
+    side = _along(a, d, -ta)
+    least = min(_dot(side, side), _dot(side, b), _dot(side, c))
+    return min(ta, tb, tc) - radius > limit or (
+        least > 0 and least * least > 1.000001 * radius * radius * _dot(side, side)
+    )
+
+
+@helper
 def _prism_face(a: Vec, b: Vec, c: Vec, spine: Vec, face: int) -> tuple[Vec, Vec, Vec]:
     """A capsule meets a triangle just as its first sphere meets that triangle drawn out backwards along the spine."""
     if face == 0:
@@ -236,9 +249,9 @@ def _contact(a: Vec, b: Vec, c: Vec, spine: Vec) -> tuple[Vec, Vec]:
     return point, _sub(_ZERO, offset)
 
 
-@kernel
+@brief_kernel
 def query(
-    nodes: Array, vertices: Array, triangles: Array, instances: Array, skipped: Array,
+    nodes: Array, vertices: Array, triangles: Array, instances: Array, stack: Array, skipped: Array,
     ox: float, oy: float, oz: float, dx: float, dy: float, dz: float, sx: float, sy: float, sz: float,
     radius: float, limit: float,
 ) -> tuple[int, float, float, float, float, float, float, float, bool]:  # fmt: skip
@@ -251,8 +264,6 @@ def query(
     searching = _dot(d, d) == 0
     faces = 8 if _dot(spine, spine) else 1
     links = nodes.view(np.int32)
-    # Rows of (node, when it is entered); both levels fit, with the marker between them.
-    stack = np.empty((2 * MAX_DEPTH + 3, 2))
     stack[0, 0], stack[0, 1] = instances[0, ROOT], 0.0
     waiting, instance = 1, 0
     world = _local_cast(instances, instance, origin, d, spine, radius)
@@ -298,6 +309,8 @@ def query(
                     if searching:
                         nearest = _nearest_on_triangle(a, b, c)
                         t = math.sqrt(_dot(nearest, nearest))
+                    elif faces == 1 and _out_of_reach(a, b, c, d, radius, max(best, 0.0)):
+                        continue
                     else:
                         t = -radius if faces > 1 and _ray_triangle(a, b, c, spine) <= 1 else math.inf
                         for face in range(faces):

@@ -14,7 +14,6 @@ from .._core.checks import PointLike
 from .._core.errors import InputError
 from .._core.ray import Hit, Ray
 from ._bvh import Bvh
-from ._bvh_query import query
 from ._mesh import Mesh
 from ._scene import Placement, as_matrix
 
@@ -69,7 +68,14 @@ class MeshCollider:
 
         A sphere that overlaps a surface where it starts hits at distance 0, at the nearest point.
         """
-        return self._cast(ray, _NOWHERE, checks.non_negative(radius, "radius"), max_distance)
+        if not (
+            type(ray) is Ray
+            and type(radius) is type(max_distance) is float
+            and 0 <= radius < 1e99
+            and max_distance >= 0
+        ):
+            return self._cast(ray, _NOWHERE, checks.non_negative(radius, "radius"), max_distance)
+        return self._query(ray._origin, ray._direction, _NOWHERE, radius, max_distance)
 
     def cast_capsule(self, ray: Ray, max_distance: float = math.inf, *, radius: float, spine: PointLike) -> Hit | None:
         """Like `cast`, for a capsule: the centres of its ends are at the ray's origin and `spine` away from that."""
@@ -110,7 +116,7 @@ class MeshCollider:
         bvh = self._bvh
         if bvh.stale or self._layout != bvh.layout:
             self._refresh()
-        row, distance, x, y, z, nx, ny, nz, behind = query(
+        row, distance, x, y, z, nx, ny, nz, behind = bvh.query(
             *bvh.arrays, self._skipped, o.x, o.y, o.z, d.x, d.y, d.z, s.x, s.y, s.z, radius, limit
         )
         if not row:

@@ -11,14 +11,26 @@ from numba.core import event
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: Any) -> F:
     """Compile on first use, into a cache beside the source or, in a read-only install, in the user's cache folder."""
     # No fastmath: watertight rays rely on each product being rounded by itself.
-    options: dict[str, Any] = {"error_model": "numpy", "nogil": True}
+    options = {"error_model": "numpy", "nogil": True, **options}
     try:
         return cast(F, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # nowhere at all to write
         return cast(F, numba.njit(cache=False, **options)(function))
+
+
+def brief_kernel(function: F) -> F:
+    """A kernel that takes microseconds, and allocates nothing. It keeps the GIL, and counts no references."""
+    return kernel(function, nogil=False, _nrt=False)
+
+
+def compiled_for(function: F, *arguments: Any) -> F:
+    """The machine code for these arguments' types. Calling it skips numba's look at the types on every call."""
+    function(*arguments)
+    overloads = getattr(function, "overloads", None)  # there are none if numba is switched off
+    return cast(F, overloads[tuple(map(numba.typeof, arguments))].entry_point) if overloads else function
 
 
 def helper(function: F) -> F:

@@ -17,6 +17,7 @@ layout(std140) uniform Frame {
     vec3 forward;
     float shade_light;      // multiplies all ambient light
     vec3 grid_origin;
+    float sight_start;      // the depth that distances are counted from
 };
 
 vec3 sky_color(float rise) {

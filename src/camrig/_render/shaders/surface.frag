@@ -62,14 +62,14 @@ vec3 surface_normal(vec3 to_eye) {
 }
 
 // Without paint, a level is one flat grey. Lines give its size, and tints tell wall from wall and from floor.
-vec3 blocked_out(vec3 color, vec3 normal) {
+vec3 blocked_out(vec3 color, vec3 normal, float range) {
     vec3 cell = (position + grid_origin) / grid;
     vec3 width = fwidth(cell);
     vec3 line = clamp((0.012 - abs(fract(cell) - 0.5)) / max(width, 1e-6) + 0.5, 0.0, 1.0);
     line *= clamp(1.0 - 9.0 * width, 0.0, 1.0) * step(abs(normal), vec3(0.8));
     vec3 wall = mix(vec3(0.74, 0.66, 0.62), vec3(1.12, 0.98, 0.78), 0.5 + 0.5 * dot(normal, fill));
     vec3 tint = mix(wall, vec3(0.42, 0.48, 0.5), smoothstep(0.55, 0.75, dot(normal, up)));
-    tint *= 0.62 + 0.46 / (1.0 + dot(position, position) / (250.0 * metre * metre));  // what is near stands out
+    tint *= 0.62 + 0.46 / (1.0 + range * range / (250.0 * metre * metre));  // what is near stands out
     return color * tint * (1.0 - 0.28 * max(line.x, max(line.y, line.z)));
 }
 
@@ -92,10 +92,11 @@ vec3 shoulder(vec3 color) {
 vec4 lit(vec3 color, vec3 glowing) {
     float range = length(position);
     vec3 to_eye = orthographic > 0.0 ? -forward : -position / range;
+    range = (orthographic > 0.0 ? dot(position, forward) : range) - sight_start;
     vec3 normal = surface_normal(to_eye);
     float metal = metallic, rough = roughness, open = shade_light;
 #ifdef GRID
-    color = blocked_out(color, normal);
+    color = blocked_out(color, normal, range);
 #endif
 #ifdef TEXTURE1
     vec4 finish = look_up(texture1, uv1, 1);

@@ -1,0 +1,138 @@
+"""The view that lies between several others.
+
+Each is taken as a pivot, three angles, and where the pivot is in its frame. Averaging those, rather than positions and
+quaternions, keeps the subject framed and the horizon level, and takes the eye round the subject.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyglm import glm
+
+from .._core.aiming import attitude, from_attitude, local
+from .._core.lens import Lens
+from .._core.view import Jolt, View
+
+# With a narrower lens than this, as the tangent of half its field of view, perspective can no longer be seen.
+_ALMOST_ORTHOGRAPHIC = 1e-3
+_TURN = 2 * math.pi
+
+
+class Part(NamedTuple):
+    weight: float
+    view: View
+    angles: glm.dvec3
+
+
+class PullBack(NamedTuple):
+    """Between perspective and orthographic, the eye goes back as the lens narrows. It does so last of all."""
+
+    distance: float
+    lens: Lens
+
+    def applied(self, view: View) -> View:
+        moved = view._placed(view._position - view.forward * self.distance, view._rotation, view._subject)
+        moved._lens = self.lens
+        return moved
+
+
+def unwound(view: View, near: glm.dvec3 | None) -> glm.dvec3:
+    """Yaw, pitch and roll, as near as can be to `near`. Followed from frame to frame, a blend never changes sides."""
+    angles = attitude(view.steady._rotation, view._axes)
+    if near is None:
+        return angles
+    turn = _short(angles - near)
+    if abs(turn.z) > 1:  # it may have gone over a pole, where yaw and roll both flip
+        other = _short(glm.dvec3(angles.x + math.pi, math.pi - angles.y, angles.z + math.pi) - near)
+        turn = min(turn, other, key=lambda t: abs(t.x) + abs(t.y) + 2 * abs(t.z))
+    return near + turn
+
+
+def _short(angles: glm.dvec3) -> glm.dvec3:
+    return glm.dvec3(math.remainder(angles.x, _TURN), math.remainder(angles.y, _TURN), math.remainder(angles.z, _TURN))
+
+
+def mixed(parts: Sequence[Part]) -> tuple[View, PullBack | None]:
+    base = parts[-1].view
+    axes = base._axes
+    subjects, subject_weight = glm.dvec3(), 0.0
+    for weight, view, _ in parts:
+        if view._subject is not None:
+            subjects, subject_weight = subjects + view._subject * weight, subject_weight + weight
+
+    pivot, angles, place = glm.dvec3(), glm.dvec3(), glm.dvec3()
+    depths = []
+    for weight, shaken, own_angles in parts:
+        view = shaken.steady
+        own_pivot = _borrowed(view, subjects, subject_weight) if view._subject is None else view._subject
+        own_place = local(glm.conjugate(view._rotation) * (own_pivot - view._position), axes)
+        pivot, angles, place = pivot + own_pivot * weight, angles + own_angles * weight, place + own_place * weight
+        depths.append(own_place.z)
+
+    lens, depth, pull_back = base._lens, place.z, None
+    if any(part.view._lens is not lens for part in parts):
+        lens, depth, pull_back = _lens(parts, depths)
+    rotation = from_attitude(angles.x, angles.y, angles.z, axes)
+    eye = pivot - rotation * (axes._right * place.x + axes._up * place.y + axes._forward * depth)
+    # A subject that is fading in starts at the eye, so that Collide takes hold of it gradually.
+    result = base.steady._placed(eye, rotation, subjects + eye * (1 - subject_weight) if subject_weight else None)
+    result._lens, result._cut = lens, any(part.view._cut for part in parts)
+    jolts = [(part.weight, part.view._jolt) for part in parts if part.view._jolt is not None]
+    if jolts:
+        move, turn = glm.dvec3(), glm.dvec3()
+        for weight, jolt in jolts:
+            move, turn = move + jolt.move * weight, turn + jolt.turn * weight
+        result = result._jolted(Jolt(move, turn))
+    return result, pull_back
+
+
+def _borrowed(view: View, subjects: glm.dvec3, weight: float) -> glm.dvec3:
+    """A view with no subject turns about its own eye, or about the others' subject if it is looking that way."""
+    if weight < 1e-12:
+        return view._position
+    offset = subjects / weight - view._position
+    ahead = glm.dot(offset, view.forward) / (glm.length(offset) + 1e-100)
+    return view._position + offset * (_ramp(2 * ahead - 0.6) * _ramp(10 * weight))
+
+
+def _ramp(t: float) -> float:
+    t = min(max(t, 0.0), 1.0)
+    return t * t * (3 - 2 * t)
+
+
+def _lens(parts: Sequence[Part], depths: Sequence[float]) -> tuple[Lens, float, PullBack | None]:
+    """The lens and the pivot's depth. The frame's height there is what is averaged, so the subject's size holds."""
+    height = slope = perspective_height = perspective = flat_depth = near = nearness = aspect = fov = 0.0
+    shift_x = shift_y = 0.0
+    for (weight, view, _), depth in zip(parts, depths, strict=True):
+        lens = view._lens
+        if lens.ortho_height is None:
+            own_slope = math.tan(math.radians(lens.fov) / 2)
+            slope, perspective = slope + own_slope * weight, perspective + weight
+            perspective_height += own_slope * depth * weight
+        else:
+            height, flat_depth = height + lens.ortho_height / 2 * weight, flat_depth + depth * weight
+        near, aspect, fov = near + lens.near * weight, aspect + lens.pixel_aspect * weight, fov + lens.fov * weight
+        nearness += weight / (lens.far - lens.near)  # the far plane may be at infinity
+        shift_x, shift_y = shift_x + lens.shift[0] * weight, shift_y + lens.shift[1] * weight
+    flat = height > 0
+    height += perspective_height
+    depth = flat_depth + (perspective * perspective_height / slope if slope else 0.0)
+    span = 1 / nearness if nearness > 1e-90 else math.inf
+
+    def made(slope: float, near: float, ortho_height: float | None = None) -> Lens:
+        angle = fov if ortho_height else min(math.degrees(2 * math.atan(slope)), 179.9)
+        far = max(near + span, math.nextafter(near, math.inf))
+        return Lens(
+            fov=angle, near=near, far=far, ortho_height=ortho_height, shift=(shift_x, shift_y), pixel_aspect=aspect
+        )
+
+    if not flat:
+        return made(slope, near), depth, None
+    if not perspective or (slope < _ALMOST_ORTHOGRAPHIC and height > 0):
+        return made(0.0, near, 2 * height), depth, None
+    least_near = min(part.view._lens.near for part in parts if part.view._lens.ortho_height is None)
+    back = height / slope - depth
+    from_here = min(max(height / depth, slope), 5.0) if depth > 0 else slope
+    return made(from_here, max(near, least_near)), depth, PullBack(back, made(slope, max(near + back, least_near)))

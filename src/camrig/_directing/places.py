@@ -1,0 +1,54 @@
+"""Find the line of a key in a TOML file, which tomllib does not tell."""
+
+import collections
+import re
+import tomllib
+from typing import Any, TypeAlias
+
+Place: TypeAlias = tuple[str | int, ...]
+
+_KEY = r"""(?:[\w\s.-]|"(?:[^"\\]|\\.)*"|'[^']*')+"""
+_HEADER = re.compile(rf"\s*\[(\[?)({_KEY})\]\]?\s*(?:#.*)?$")
+_ASSIGNMENT = re.compile(rf"({_KEY})=")
+
+
+def dotted(place: Place) -> str:
+    """Items of a list are counted from 1, as a person would."""
+    return "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place).lstrip(".")
+
+
+def line_of(text: str, place: Place) -> int | None:
+    """The first line that names the most of `place`."""
+    table: Place = ()
+    counts: collections.Counter[Place] = collections.Counter()
+    best, longest = None, 0
+    for number, line in enumerate(text.split("\n"), 1):
+        if (header := _HEADER.match(line)) and (keys := _keys(header[2])):
+            table = ()
+            for index, key in enumerate(keys, 1):
+                table += (key,)
+                counts[table] += bool(header[1]) and index == len(keys)
+                table += (counts[table] - 1,) if counts[table] else ()
+            named = table
+        elif assignment := _ASSIGNMENT.match(line):
+            named = table + _keys(assignment[1])
+        else:
+            continue
+        shared = next(
+            (i for i, (a, b) in enumerate(zip(named, place, strict=False)) if a != b), min(len(named), len(place))
+        )
+        if shared > longest:
+            best, longest = number, shared
+    return best
+
+
+def _keys(source: str) -> tuple[str, ...]:
+    try:
+        nested: Any = tomllib.loads(f"{source} = 0")
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return ()
+    keys: tuple[str, ...] = ()
+    while isinstance(nested, dict):
+        ((key, nested),) = nested.items()
+        keys += (key,)
+    return keys

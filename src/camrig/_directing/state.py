@@ -1,0 +1,116 @@
+"""Take a copy of all that a Director and its stages remember, and put it back in place."""
+
+import collections
+import copy
+import random
+import weakref
+from typing import Any
+
+import numpy as np
+from pyglm import glm
+
+from .._core.lens import Lens
+from .._core.path_aim import PathAim
+from .._core.ray_collider import RayCollider
+from .._core.spline import Spline
+from .._core.stage import Controls
+from .._core.target import is_target_field
+from .._core.value import Value
+from .._core.viewport import Viewport
+
+_UNCHANGING = (type(None), bool, int, float, str, bytes, np.generic, Value, Lens, Viewport, Controls)
+_COPIED = (glm.dvec3, glm.dvec2, glm.dquat, glm.vec3, glm.vec2, glm.quat, np.ndarray, random.Random)
+_OURS = ("camrig._core.", "camrig._rigs.", "camrig._modifiers.", "camrig._directing.")
+_MISSING = object()
+
+
+class _Link:
+    """Something of the program's own, such as a target or a collider. It is never copied, and is not pickled."""
+
+    def __init__(self, thing: object = _MISSING) -> None:
+        self.thing = thing
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Link, ()
+
+
+class _Object:
+    def __init__(self, thing: object) -> None:
+        self.kind, self.link = type(thing), _Link(thing)
+        self.attributes: dict[str, Any] = {}
+
+
+class _Group:
+    def __init__(self, kind: Any, items: dict[Any, Any]) -> None:
+        self.kind, self.items = kind, items
+
+
+class State:
+    """What `Director.save` returns. It can be restored any number of times, and pickled for this version of camrig."""
+
+    def __init__(self, root: object) -> None:
+        self._tree = _saved(root, {})
+        self._root = _Link(weakref.ref(root))
+
+    def _restore(self, root: object) -> None:
+        home = isinstance(self._root.thing, weakref.ref) and self._root.thing() is root
+        _restored(self._tree, root, home, {})
+
+
+def _attributes(thing: object) -> dict[str, Any]:
+    slots = (name for kind in type(thing).__mro__ for name in getattr(kind, "__slots__", ()) if name[:2] != "__")
+    return {name: getattr(thing, name) for name in slots if hasattr(thing, name)} | getattr(thing, "__dict__", {})
+
+
+def _is_a_part(thing: object, role: bool) -> bool:
+    if isinstance(thing, Spline | PathAim | RayCollider | type):
+        return False
+    return type(thing).__module__.startswith(_OURS) or (role and (hasattr(thing, "step") or hasattr(thing, "choose")))
+
+
+def _saved(thing: Any, seen: dict[int, _Object], role: bool = True) -> Any:
+    """`role` is whether a stranger here can be a stage or a chooser, and not something that one merely refers to."""
+    if isinstance(thing, _UNCHANGING):
+        return thing
+    if isinstance(thing, _COPIED) or type(thing).__module__.startswith("numpy.random"):
+        return _copy(thing)
+    if type(thing) in (dict, list, set, collections.deque) or isinstance(thing, tuple):
+        items = thing.items() if isinstance(thing, dict) else enumerate(thing)
+        return _Group(type(thing), {key: _saved(item, seen, role) for key, item in items})
+    if id(thing) in seen:
+        return seen[id(thing)]
+    if not _is_a_part(thing, role):
+        return _Link(thing)
+    saved = seen[id(thing)] = _Object(thing)
+    holds_stages = type(thing).__module__.startswith("camrig._directing.")
+    for name, value in _attributes(thing).items():
+        saved.attributes[name] = _Link(value) if is_target_field(thing, name) else _saved(value, seen, holds_stages)
+    return saved
+
+
+def _restored(saved: Any, present: Any, home: bool, seen: dict[int, Any]) -> Any:
+    """Away from `home`, in another Director that was made alike, its own objects are used in place of the links."""
+    if isinstance(saved, _Link):
+        return saved.thing if home else present
+    if isinstance(saved, _Group):
+        others: Any = present if isinstance(present, saved.kind) else {}
+        others = others if isinstance(others, dict) else dict(enumerate(others))
+        items = {key: _restored(item, others.get(key), home, seen) for key, item in saved.items.items()}
+        if saved.kind is dict:
+            return items
+        made = saved.kind._make(items.values()) if hasattr(saved.kind, "_make") else saved.kind(items.values())
+        return collections.deque(made, present.maxlen) if isinstance(present, collections.deque) else made
+    if not isinstance(saved, _Object):
+        return saved if isinstance(saved, _UNCHANGING) else _copy(saved)
+    if id(saved) not in seen:
+        thing = saved.link.thing if home else present if type(present) is saved.kind else object.__new__(saved.kind)
+        seen[id(saved)], before = thing, _attributes(thing)
+        for name in before.keys() - saved.attributes.keys():
+            object.__delattr__(thing, name)
+        for name, value in saved.attributes.items():
+            object.__setattr__(thing, name, _restored(value, before.get(name), home, seen))
+    return seen[id(saved)]
+
+
+def _copy(value: Any) -> Any:
+    return +value if type(value) is glm.dvec3 else copy.deepcopy(value)

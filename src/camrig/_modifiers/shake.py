@@ -1,0 +1,138 @@
+"""Handheld wobble, and the jolts of explosions."""
+
+import functools
+import math
+import random
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
+
+from pyglm import glm
+
+from .._core import checks
+from .._core.checks import PointLike
+from .._core.fields import Checked, NonNegative, Positive
+from .._core.stage import Tick
+from .._core.view import Jolt, View
+
+_OCTAVES = ((1.0, 0.58), (2.17, 0.29), (4.71, 0.13))  # pace and share; no two paces are in step
+_ROLL = glm.dvec3(1, 1, 0.6)
+_MOST_IMPULSES = 32
+_MOST_DEGREES = 25.0
+_ATTACK = 0.02  # seconds
+
+
+class _Impulse(NamedTuple):
+    strength: float
+    position: glm.dvec3 | None
+    reach: float
+    seconds: float
+    frequency: float
+    offset: float
+    age: float
+
+
+def _as_seed(value: Any, name: str) -> int:
+    if not isinstance(value, int):
+        raise checks.wrong(name, "a whole number", value)
+    return value
+
+
+@functools.lru_cache(maxsize=64)
+def _waves(seed: int) -> list[tuple[glm.dvec3, glm.dvec3, glm.dvec3, glm.dvec3, float]]:
+    # Of Python's generators, only random() is promised to give the same numbers in every version.
+    draw = random.Random(seed).random
+
+    def three(low: float, high: float) -> glm.dvec3:
+        return glm.dvec3(draw(), draw(), draw()) * (high - low) + low
+
+    turn = 2 * math.pi
+    return [
+        (three(0.8, 1.2) * (turn * pace), three(0, turn), three(0.8, 1.2) * (turn * pace), three(0, turn), share)
+        for pace, share in _OCTAVES
+    ]
+
+
+def _noise(seed: int, cycles: float) -> tuple[glm.dvec3, glm.dvec3]:
+    """Six smooth signals, each within ±1."""
+    first = second = glm.dvec3()
+    for pace, phase, other_pace, other_phase, share in _waves(seed):
+        first = first + glm.sin(pace * cycles + phase) * share
+        second = second + glm.sin(other_pace * cycles + other_phase) * share
+    return first, second
+
+
+@dataclass(eq=False, kw_only=True)
+class Shake(Checked):
+    """Shakes the picture, as a function of time alone. `View.ray()` and `View.steady` keep the unshaken aim.
+
+    Attributes:
+        handheld: Degrees of steady wobble, at most. Try 0.5 for a calm hand, and 0 for impulses alone.
+        frequency: Wobbles a second.
+        sway: How far the eye moves for each degree that it turns.
+        max_sway: The farthest that the eye ever moves. The default fits in the room that Collide leaves.
+        strength: Multiplies everything. `Director.shake` does so for every Shake at once.
+        seed: Another seed gives another wobble.
+    """
+
+    handheld: NonNegative = 0.5
+    frequency: Positive = 0.4
+    sway: NonNegative = 0.02
+    max_sway: NonNegative = 0.08
+    strength: NonNegative = 1.0
+    seed: Annotated[int, _as_seed] = 0
+
+    def __post_init__(self) -> None:
+        self._cycles = 0.0
+        self._impulses: list[_Impulse] = []
+        self._count = 0
+
+    def impulse(
+        self,
+        strength: float = 3.0,
+        *,
+        position: PointLike | None = None,
+        reach: float = 30.0,
+        seconds: float = 0.6,
+        frequency: float = 7.0,
+    ) -> None:
+        """Jolt by up to `strength` degrees, dying away over `seconds`, and over `reach` from a `position`."""
+        impulse = _Impulse(
+            checks.non_negative(strength, "strength"),
+            checks.optional(checks.point)(position, "position"),
+            checks.positive(reach, "reach"),
+            checks.positive(seconds, "seconds"),
+            checks.positive(frequency, "frequency"),
+            17.3 * (self._count + 1),
+            0.0,
+        )
+        self._impulses = [*self._impulses[1 - _MOST_IMPULSES :], impulse]
+        self._count += 1
+
+    def step(self, view: View, tick: Tick) -> View:
+        self._cycles = math.fmod(self._cycles + self.frequency * tick.dt, 1e7)
+        turn = move = glm.dvec3()
+        if self.handheld:
+            turn, move = _noise(self.seed, self._cycles)
+            turn, move = turn * self.handheld, move * self.handheld
+        alive = []
+        for strength, position, reach, seconds, frequency, offset, age in self._impulses:
+            if (age := age + tick.dt) < seconds:
+                position = None if position is None else position + tick.warp
+                alive.append(_Impulse(strength, position, reach, seconds, frequency, offset, age))
+                size = strength * min(age / _ATTACK, 1.0) * (1 - age / seconds) ** 2
+                if position is not None:
+                    size *= max(1 - glm.distance(position, view._position) / reach, 0.0) ** 2
+                own_turn, own_move = _noise(self.seed, offset + age * frequency)
+                turn, move = turn + own_turn * size, move + own_move * size
+        self._impulses = alive
+        scale = min(self.strength * tick.shake, 1e6)
+        if not scale or not (self.handheld or alive):
+            return view
+        turn = _within(turn * _ROLL * scale, _MOST_DEGREES) * (math.pi / 180)
+        return view._jolted(Jolt(_within(move * (min(self.sway, 1e20) * scale), self.max_sway), turn))
+
+
+def _within(vector: glm.dvec3, most: float) -> glm.dvec3:
+    """Short vectors are left almost as they are, and long ones are eased to the limit."""
+    length = glm.length(vector)
+    return vector * (most * math.tanh(length / most) / length) if length and most else vector * 0.0
