@@ -64,3 +64,11 @@ def test_lag_keeps_the_eye_on_its_sphere():
     director.update(0)
     views = [director.update(1 / 60, Controls(yaw=170 * (frame == 0))) for frame in range(60)]
     near(np.linalg.norm([view.position for view in views], axis=1), 5)
+
+
+def test_lag_that_is_turned_on_along_with_a_new_yaw_smooths_that_very_turn():
+    camera = OrbitCamera((0, 0, 0))
+    director = Director(camera)
+    before = director.update(0.1)
+    camera.lag, camera.yaw = 0.5, 90
+    assert 0 < np.linalg.norm(director.update(1 / 60).position - before.position) < 0.05

@@ -1,26 +1,30 @@
 """Turn a camera so that a point lands at a given place in its picture, without rolling it."""
 
-import math
+from math import atan2, cos, hypot, sin, sqrt
+from typing import TypeAlias
 
 from pyglm import glm
 
 from .axes import Axes
 
+Attitude: TypeAlias = tuple[float, float, float]  # yaw, pitch and roll, in radians
+
 
 def local(vector: glm.dvec3, axes: Axes) -> glm.dvec3:
     """How far right, up and forward."""
-    return glm.dvec3(glm.dot(vector, axes._right), glm.dot(vector, axes._up), glm.dot(vector, axes._forward))
+    result: glm.dvec3 = axes._to_local * vector
+    return result
 
 
-def attitude(rotation: glm.dquat, axes: Axes) -> glm.dvec3:
-    """Yaw, pitch and roll in radians. Straight up or down, it is all yaw and no roll."""
-    forward, right = local(rotation * axes._forward, axes), local(rotation * axes._right, axes)
-    level = math.hypot(forward.x, forward.z)
-    pitch = math.atan2(forward.y, level)
+def attitude(rotation: glm.dquat, axes: Axes) -> Attitude:
+    """Straight up or down, it is all yaw and no roll."""
+    to_local = axes._to_local
+    x, y, z = to_local * (rotation * axes._forward)
+    right_x, right_y, right_z = to_local * (rotation * axes._right)
+    level = hypot(x, z)
     if level < 1e-7:
-        return glm.dvec3(math.atan2(-right.z, right.x), pitch, 0.0)
-    roll = math.atan2(-right.y, glm.dot(rotation * axes._up, axes._up))
-    return glm.dvec3(math.atan2(forward.x, forward.z), pitch, roll)
+        return atan2(-right_z, right_x), atan2(y, level), 0.0
+    return atan2(x, z), atan2(y, level), atan2(-right_y, right_x * z - right_z * x)
 
 
 def from_attitude(yaw: float, pitch: float, roll: float, axes: Axes) -> glm.dquat:
@@ -29,19 +33,21 @@ def from_attitude(yaw: float, pitch: float, roll: float, axes: Axes) -> glm.dqua
     return rotation * glm.angleAxis(roll, axes._roll_axis) if roll else rotation
 
 
-def aimed(rotation: glm.dquat, offset: glm.dvec3, place: glm.dvec3, axes: Axes) -> glm.dquat:
-    """`rotation`, turned so that the world's `offset` lies along `place`, which is right, up and forward of the lens.
+def aimed(now: Attitude, offset: glm.dvec3, place: glm.dvec3, axes: Axes) -> glm.dquat:
+    """The rotation that puts the world's `offset` along `place`, which is right, up and forward of the lens.
 
-    It keeps its roll. Near a pole no such rotation may exist, and then this is the nearest.
+    It keeps the roll that it has `now`. Near a pole no such rotation may exist, and then this is the nearest.
     """
-    if glm.length2(offset) < 1e-200 or glm.length2(place) < 1e-200:
-        return rotation
-    yaw, _, roll = attitude(rotation, axes).to_tuple()
-    to, place = glm.normalize(local(offset, axes)), glm.normalize(place)
-    cos, sin = math.cos(roll), math.sin(roll)
-    x, y, z = place.x * cos + place.y * sin, place.y * cos - place.x * sin, place.z
-    level_squared = to.x * to.x + to.z * to.z
-    ahead = math.sqrt(max(level_squared - x * x, 0.0))
-    if level_squared > 1e-18:
-        yaw = math.atan2(to.x, to.z) - math.atan2(x, ahead)
-    return from_attitude(yaw, math.atan2(to.y, ahead) - math.atan2(y, z), roll, axes)
+    yaw, pitch, roll = now
+    to_x, to_y, to_z = axes._to_local * offset
+    x, y, z = place.x, place.y, place.z
+    distance, length = hypot(to_x, to_y, to_z), hypot(x, y, z)
+    if distance < 1e-100 or length < 1e-100:
+        return from_attitude(yaw, pitch, roll, axes)
+    if roll:
+        x, y = x * cos(roll) + y * sin(roll), y * cos(roll) - x * sin(roll)
+    level, side = hypot(to_x, to_z) / distance, x / length
+    ahead = sqrt(level * level - side * side) if level > abs(side) else 0.0
+    if level > 1e-9:
+        yaw = atan2(to_x, to_z) - atan2(side, ahead)
+    return from_attitude(yaw, atan2(to_y / distance, ahead) - atan2(y, z), roll, axes)

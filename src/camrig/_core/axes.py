@@ -1,7 +1,7 @@
 """The user's coordinate system. Handedness is dealt with here and nowhere else."""
 
 import math
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from pyglm import glm
 
@@ -14,7 +14,18 @@ from .value import Value
 class Axes(Value):
     """Which world directions are right, up and forward for something that is not rotated."""
 
-    __slots__ = ("_forward", "_pitch_axis", "_right", "_roll_axis", "_to_camera", "_to_gl", "_up", "_yaw_axis")
+    __slots__ = (
+        "_forward",
+        "_from_local",
+        "_pitch_axis",
+        "_right",
+        "_roll_axis",
+        "_to_camera",
+        "_to_gl",
+        "_to_local",
+        "_up",
+        "_yaw_axis",
+    )
     _fields = ("right", "up", "forward")
 
     Y_UP: ClassVar["Axes"]
@@ -34,6 +45,10 @@ class Axes(Value):
         self._yaw_axis = glm.cross(f, r)
         self._pitch_axis = glm.cross(f, u)
         self._roll_axis = glm.cross(u, r)
+        self._from_local: Any = glm.dmat3(
+            *r.to_tuple(), *u.to_tuple(), *f.to_tuple()
+        )  # PyGLM's stubs do not know a matrix times a vector
+        self._to_local: Any = glm.transpose(self._from_local)
         self._to_gl = glm.conjugate(glm.quatLookAt(f, u))
         self._to_camera = glm.dmat4(r.x, u.x, -f.x, 0, r.y, u.y, -f.y, 0, r.z, u.z, -f.z, 0, 0, 0, 0, 1)
 

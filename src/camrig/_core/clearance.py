@@ -1,5 +1,7 @@
 """Move a sphere among surfaces without ever entering one."""
 
+from collections.abc import Callable
+
 from pyglm import glm
 
 from .ray import Collider, Hit, Ray
@@ -13,6 +15,7 @@ class Ball:
 
     def __init__(self, collider: Collider, radius: float) -> None:
         self.collider, self.radius, self.skin = collider, radius, radius * SKIN
+        self._cast: Callable[[Ray, float, float], Hit | None] = collider.cast
 
     def cast(self, start: glm.dvec3, direction: glm.dvec3, distance: float, share: float = 1.0) -> Hit | None:
         """`share` shrinks the radius."""
@@ -72,9 +75,6 @@ class Ball:
             normals.append(hit.normal)
             start, move = end, deflected(move - (end - start), normals, wanted)
         return start
-
-    def _cast(self, ray: Ray, distance: float, radius: float) -> Hit | None:
-        return self.collider.cast(ray, distance, radius)
 
     def _gap(self, at: glm.dvec3, hit: Hit) -> float:
         return glm.distance(at, hit.point)

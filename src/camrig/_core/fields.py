@@ -26,5 +26,4 @@ class Checked:
         }
 
     def __setattr__(self, name: str, value: Any) -> None:
-        check = self._checks.get(name)
-        object.__setattr__(self, name, value if check is None else check(value, name))
+        object.__setattr__(self, name, self._checks[name](value, name) if name in self._checks else value)

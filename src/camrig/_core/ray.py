@@ -43,37 +43,36 @@ class Rays(NamedTuple):
 class Hit(Value):
     """Where a cast met a surface."""
 
-    __slots__ = ("_back_face", "_distance", "_normal", "_object", "_point")
+    __slots__ = ("_numbers", "_object")
     _fields = ("distance", "point", "normal", "object", "back_face")
 
     def __init__(
         self, distance: float, point: PointLike, normal: PointLike, object: Any = None, *, back_face: bool = False
     ) -> None:
-        self._distance = checks.number(distance, "distance")
-        self._point, self._normal = checks.point(point, "point"), checks.point(normal, "normal")
-        self._object, self._back_face = object, checks.flag(back_face, "back_face")
-
-    @staticmethod
-    def _trusted(distance: float, point: glm.dvec3, normal: glm.dvec3, object: Any, back_face: bool) -> "Hit":
-        """The constructor for the library's own colliders: it checks and copies nothing."""
-        hit = Hit.__new__(Hit)
-        hit._distance, hit._point, hit._normal, hit._object, hit._back_face = distance, point, normal, object, back_face
-        return hit
+        # Laid out as MeshCollider's kernel returns them, so that it can make a Hit at almost no cost.
+        self._numbers: tuple[float, float, float, float, float, float, float, bool, int] = (
+            checks.number(distance, "distance"),
+            *checks.point(point, "point").to_tuple(),
+            *checks.point(normal, "normal").to_tuple(),
+            checks.flag(back_face, "back_face"),
+            0,
+        )
+        self._object = object
 
     @property
     def distance(self) -> float:
         """How far the ray, or the sphere's centre, travelled."""
-        return self._distance
+        return self._numbers[0]
 
     @property
     def point(self) -> glm.dvec3:
         """The point of contact, on the surface."""
-        return +self._point
+        return glm.dvec3(*self._numbers[1:4])
 
     @property
     def normal(self) -> glm.dvec3:
         """A unit vector away from the surface, on the side that was hit."""
-        return +self._normal
+        return glm.dvec3(*self._numbers[4:7])
 
     @property
     def object(self) -> Any:
@@ -83,7 +82,7 @@ class Hit(Value):
     @property
     def back_face(self) -> bool:
         """Whether the surface was hit from behind, if the collider can tell."""
-        return self._back_face
+        return self._numbers[7]
 
 
 class Collider(Protocol):

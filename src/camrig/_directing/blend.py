@@ -39,10 +39,13 @@ class PullBack(NamedTuple):
 
 def unwound(view: View, near: glm.dvec3 | None) -> glm.dvec3:
     """Yaw, pitch and roll, as near as can be to `near`. Followed from frame to frame, a blend never changes sides."""
-    angles = attitude(view.steady._rotation, view._axes)
+    angles = glm.dvec3(*attitude(view.steady._rotation, view._axes))
     if near is None:
         return angles
-    turn = _short(angles - near)
+    turn = angles - near
+    if glm.length2(turn) < 1:
+        return angles
+    turn = _short(turn)
     if abs(turn.z) > 1:  # it may have gone over a pole, where yaw and roll both flip
         other = _short(glm.dvec3(angles.x + math.pi, math.pi - angles.y, angles.z + math.pi) - near)
         turn = min(turn, other, key=lambda t: abs(t.x) + abs(t.y) + 2 * abs(t.z))

@@ -92,7 +92,7 @@ class Collide(Checked):
             length = arm_length(ball, arm.start, arm.direction, length, length, self.thin, up)[0]  # it came to a pole
         if length < (arm.length if self._limit is None else self._limit._value):
             self._hold_at(length)
-        self._last = arm._replace(length=length)
+        self._last = _Arm(arm.subject, arm.start, arm.direction, length)
 
         if ball.radius < near_reach:
             view = view.replace(lens=dataclasses.replace(lens, near=lens.near * ball.radius / near_reach))

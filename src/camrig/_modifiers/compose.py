@@ -1,12 +1,13 @@
 """Hold the subject at a place on the screen."""
 
+import functools
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any, TypeAlias
 
 from pyglm import glm
 
 from .._core import checks
-from .._core.aiming import aimed, local
+from .._core.aiming import aimed, attitude, local
 from .._core.fields import Checked, NonNegative
 from .._core.lens import half_frame
 from .._core.spring import Spring
@@ -61,8 +62,7 @@ class Compose(Checked):
 
     def zones(self) -> tuple[Zone, Zone]:
         """The dead zone and the hard limit, each as left, top, right and bottom in shares of the frame."""
-        (x, y), (dead_x, dead_y), (hard_x, hard_y) = self.position, self.dead_zone, self.hard_limit
-        return _zone(x, y, min(dead_x, hard_x), min(dead_y, hard_y)), _zone(x, y, hard_x, hard_y)
+        return _zones(self.position, self.dead_zone, self.hard_limit)
 
     def step(self, view: View, tick: Tick) -> View:
         subject = view._subject
@@ -96,6 +96,11 @@ class Compose(Checked):
         return view._placed(*placed, subject)
 
 
+@functools.lru_cache(maxsize=32)
+def _zones(middle: tuple[float, float], dead: tuple[float, float], hard: tuple[float, float]) -> tuple[Zone, Zone]:
+    return _zone(*middle, min(dead[0], hard[0]), min(dead[1], hard[1])), _zone(*middle, *hard)
+
+
 def _zone(x: float, y: float, width: float, height: float) -> Zone:
     return max(x - width / 2, 0.0), max(y - height / 2, 0.0), min(x + width / 2, 1.0), min(y + height / 2, 1.0)
 
@@ -104,39 +109,45 @@ class _Screen:
     """The ways in which a view may be turned, or slid."""
 
     def __init__(self, view: View, home: tuple[float, float], slide: bool) -> None:
-        self._view, self._home, self._slide = view, home, slide
-        self._width, self._height = half_frame(view._lens, view._viewport.aspect)
+        self._view, self._attitude = view, None if slide else attitude(view._rotation, view._axes)
         self._perspective = view._lens.ortho_height is None
+        (width, height), (shift_x, shift_y) = half_frame(view._lens, view._viewport.aspect), view._lens.shift
+        # From shares of the frame to right and up of the lens, at a depth of 1.
+        self._frame = (shift_x - 1) * width, (shift_y + 1) * height, 2 * width, -2 * height
+        self._home = self._across(*home)
 
     def within(self, focus: glm.dvec3, point: glm.dvec3, zone: Zone) -> tuple[_Placed, bool]:
-        """The view with `focus` at home, or the nearest to it that has `point` in the zone; and whether they differ."""
-        axes, (shift_x, shift_y) = self._view._axes, self._view._lens.shift
-        eye, rotation = self._holding(focus, self._home, point)
-        seen = local(glm.conjugate(rotation) * (point - eye), axes)
-        scale = max(seen.z, 1e-100) if self._perspective else 1.0
-        x, y = (seen.x / scale / self._width - shift_x + 1) / 2, (1 - seen.y / scale / self._height + shift_y) / 2
-        held = min(max(x, zone[0]), zone[2]), min(max(y, zone[1]), zone[3])
-        return ((eye, rotation), False) if held == (x, y) else (self._holding(point, held, point), True)
+        """The view with `focus` at home, or the nearest to it with `point` in the zone; and whether those differ."""
+        placed = eye, rotation = self._holding(focus, self._home, point)
+        right, up, depth = self._view._axes._to_local * (glm.conjugate(rotation) * (point - eye))
+        scale = (depth if depth > 1e-100 else 1e-100) if self._perspective else 1.0
+        left, top, width, height = self._frame
+        x, y = (right / scale - left) / width, (up / scale - top) / height
+        if zone[0] <= x <= zone[2] and zone[1] <= y <= zone[3]:
+            return placed, False
+        edge = self._across(min(max(x, zone[0]), zone[2]), min(max(y, zone[1]), zone[3]))
+        return self._holding(point, edge, point), True
 
     def focus(self, placed: _Placed, point: glm.dvec3) -> glm.dvec3:
         """What is at home in that view, as deep as `point`."""
         (eye, rotation), axes = placed, self._view._axes
-        depth = glm.dot(point - eye, rotation * axes._forward)
-        place = self._place(self._home, depth)
-        return eye + rotation * (axes._right * place.x + axes._up * place.y + axes._forward * depth)
+        offset: glm.dvec3 = axes._from_local * self._place(self._home, glm.dot(point - eye, rotation * axes._forward))
+        return eye + rotation * offset
 
-    def _holding(self, point: glm.dvec3, at: tuple[float, float], subject: glm.dvec3) -> _Placed:
+    def _holding(self, point: glm.dvec3, at: glm.dvec3, subject: glm.dvec3) -> _Placed:
         view = self._view
         eye, rotation, axes = view._position, view._rotation, view._axes
-        if not self._slide:
-            return eye, aimed(rotation, point - eye, self._place(at, glm.distance(point, eye)), axes)
-        seen = local(glm.conjugate(rotation) * (point - eye), axes)
-        off = seen - self._place(at, glm.dot(subject - eye, view.forward))
+        if self._attitude is not None:
+            place = at if self._perspective else self._place(at, glm.distance(point, eye))
+            return eye, aimed(self._attitude, point - eye, place, axes)
+        off = local(glm.conjugate(rotation) * (point - eye), axes) - self._place(
+            at, glm.dot(subject - eye, view.forward)
+        )
         return eye + rotation * (axes._right * off.x + axes._up * off.y), rotation
 
-    def _place(self, at: tuple[float, float], depth: float) -> glm.dvec3:
-        """Right, up and forward of the lens."""
-        scale, (shift_x, shift_y) = depth if self._perspective else 1.0, self._view._lens.shift
-        return glm.dvec3(
-            (2 * at[0] - 1 + shift_x) * self._width * scale, (1 - 2 * at[1] + shift_y) * self._height * scale, depth
-        )
+    def _across(self, x: float, y: float) -> glm.dvec3:
+        left, top, width, height = self._frame
+        return glm.dvec3(left + x * width, top + y * height, 1.0)
+
+    def _place(self, at: glm.dvec3, depth: float) -> glm.dvec3:
+        return at * depth if self._perspective else glm.dvec3(at.x, at.y, depth)

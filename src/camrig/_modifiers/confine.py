@@ -7,7 +7,7 @@ from typing import Annotated
 from pyglm import glm
 
 from .._core import checks
-from .._core.aiming import aimed, local
+from .._core.aiming import aimed, attitude, local
 from .._core.checks import PointLike
 from .._core.errors import InputError
 from .._core.fields import Checked, Flag, NonNegative
@@ -47,7 +47,7 @@ class Confine(Checked):
             return view
         if self.keep_subject and subject is not None:
             place = local(glm.conjugate(rotation) * (subject - view._position), view._axes)
-            rotation = aimed(rotation, subject - eye, place, view._axes)
+            rotation = aimed(attitude(rotation, view._axes), subject - eye, place, view._axes)
         return view._placed(eye, rotation, subject)
 
     def _window_move(self, view: View) -> glm.dvec3:

@@ -55,7 +55,9 @@ class Forecast:
         if not self.moving(ball, horizon):
             self._slots = [None] * _SLOTS
             return wanted
-        slots = self._slots = [slot and (slot[0] - dt, slot[1]) for slot in self._slots]
+        slots = self._slots
+        if any(slots):
+            slots[:] = [slot and (slot[0] - dt, slot[1]) for slot in slots]
         # The subject will not go through walls either.
         travel = ball.slide(start, self._velocity * horizon) - start
         for _ in range(min(math.ceil(dt * _LOOKS_A_SECOND - 1e-6), _SLOTS)):
@@ -66,9 +68,8 @@ class Forecast:
             length, hit = arm_length(ball, start + travel * share, turned, wanted, present, thin, up)
             slots[self._next] = (horizon * share, length) if hit is not None and hit.distance > 0 else None
         goal, pace = wanted, wanted / (horizon * (1 - _EARLY))
-        for slot in slots:
-            if slot is not None:
-                goal = min(goal, slot[1] + pace * max(slot[0] - _EARLY * horizon, 0.0))
-                if slot[1] < present - ball.skin:
-                    self.time_left = min(self.time_left, slot[0] - horizon / _SLOTS)
+        for when, length in filter(None, slots):
+            goal = min(goal, length + pace * max(when - _EARLY * horizon, 0.0))
+            if length < present - ball.skin:
+                self.time_left = min(self.time_left, when - horizon / _SLOTS)
         return goal

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pyglm import glm
 
 from .._core import checks
-from .._core.aiming import aimed, local
+from .._core.aiming import aimed, attitude, local
 from .._core.fields import Checked, Flag, Limits, NonNegative
 from .._core.lens import half_frame
 from .._core.spring import Spring
@@ -93,7 +93,9 @@ class FrameGroup(Checked):
     def _centred(self, view: View, centre: glm.dvec3) -> View:
         if self.zoom and view._lens.ortho_height is None:
             return view._placed(
-                view._position, aimed(view._rotation, centre - view._position, _AHEAD, view._axes), centre
+                view._position,
+                aimed(attitude(view._rotation, view._axes), centre - view._position, _AHEAD, view._axes),
+                centre,
             )
         back = glm.distance(view._position, centre if view._subject is None else view._subject)
         return view._placed(centre - view.forward * back, view._rotation, centre)

@@ -8,12 +8,13 @@ from typing import Annotated
 from pyglm import glm
 
 from .._core import checks
+from .._core.aiming import from_attitude
 from .._core.axes import heading, short_way
 from .._core.checks import PointLike
 from .._core.fields import Checked, Flag, Limits, NonNegative, Number, Positive
 from .._core.ray import Collider, as_collider
 from .._core.spring import Spring
-from .._core.stage import Tick
+from .._core.stage import Controls, Tick
 from .._core.target import TargetField, read_target
 from .._core.view import View
 from .boom import Boom, clamp
@@ -62,6 +63,7 @@ class OrbitCamera(Checked):
         self._offset = glm.dvec3()  # of the pivot, from its place on the target
         self._slide = glm.dvec3()
         self._springs: tuple[Spring[glm.dvec3], Spring[glm.dvec3], Spring[glm.dvec3]] | None = None
+        self._rigid: tuple[glm.dvec3, float, float, float] | None = None  # where it was, while it had no springs
         self._fit: tuple[glm.dvec3, glm.dvec3, float] | None = None
         self._new_pivot: glm.dvec3 | None = None
         self._fitted: tuple[glm.dvec3, float] | None = None  # the sphere round the last bounds
@@ -85,8 +87,14 @@ class OrbitCamera(Checked):
         self._offset, self._slide, self._new_pivot = glm.dvec3(), glm.dvec3(), None
 
     def step(self, view: View, tick: Tick) -> View:
-        home = read_target(self.target)[0] + view.axes._up * self.height
+        home = read_target(self.target)[0] + view._axes._up * self.height
         yaw, pitch = self._turn(view, tick)
+        if self._only_turns(tick.controls):
+            axes, pivot = view._axes, home + self._offset
+            vars(self).update(yaw=yaw, pitch=pitch, _springs=None, _rigid=(pivot, yaw, pitch, self.distance))
+            rotation = from_attitude(math.radians(yaw % 360.0), math.radians(pitch % 360.0), 0.0, axes)
+            arm = axes._from_local * self._slide - axes._forward * self.distance
+            return view._placed(pivot + rotation * arm, rotation, pivot)
         boom = Boom(home + self._offset, view.axes.rotation(yaw, pitch), self.distance, self._slide, self.ortho_scale)
         if self._fit is not None:
             boom = boom.fitted(view, *self._fit)
@@ -108,6 +116,16 @@ class OrbitCamera(Checked):
         self.yaw, self.pitch, self.distance, self.ortho_scale = yaw, pitch, boom.distance, boom.ortho_scale
         return self._clipped(shown.view(view), shown.distance) if self.auto_clip else shown.view(view)
 
+    def _only_turns(self, controls: Controls) -> bool:
+        """Most frames of most games, which need none of a viewer's work."""
+        busy = (
+            self.lag or self.auto_clip or controls.zoom or controls.pan != (0, 0) or self._fit or self.ortho_scale != 1
+        )
+        limited = self.pivot_limits or (
+            self.distance_limits and self.distance != clamp(self.distance, self.distance_limits)
+        )
+        return not busy and not limited and self._new_pivot is None
+
     def _turn(self, view: View, tick: Tick) -> tuple[float, float]:
         yaw, pitch = self.yaw, self.pitch
         if tick.handover is not None:
@@ -120,6 +138,9 @@ class OrbitCamera(Checked):
     def _smooth(self, view: View, tick: Tick, goal: Boom, angles: glm.dvec3, pivot_move: glm.dvec3) -> Boom:
         """The boom as it is shown. `angles` holds the yaw, the pitch and the orthographic scale."""
         arm = goal.slide + glm.dvec3(0, 0, goal.distance)
+        if self._springs is None and self._rigid is not None:
+            place, yaw, pitch, distance = self._rigid
+            self._springs = Spring(place), Spring((yaw, pitch, 1)), Spring(self._slide + glm.dvec3(0, 0, distance))
         if tick.snap or self._springs is None:
             self._springs = Spring(goal.pivot), Spring(angles), Spring(arm)
         else:

@@ -254,8 +254,8 @@ def query(
     nodes: Array, vertices: Array, triangles: Array, instances: Array, stack: Array, skipped: Array,
     ox: float, oy: float, oz: float, dx: float, dy: float, dz: float, sx: float, sy: float, sz: float,
     radius: float, limit: float,
-) -> tuple[int, float, float, float, float, float, float, float, bool]:  # fmt: skip
-    """The first thing that a shape meets within `limit`: its instance (0 for none), distance, point, normal and side.
+) -> tuple[float, float, float, float, float, float, float, bool, int] | None:  # fmt: skip
+    """The first thing that a shape meets within `limit`: its distance, point, normal, side and instance.
 
     The shape is all within `radius` of the spine from o to o + s. With no direction, this finds the nearest point.
     Instance 0 is the world, whose tree's leaves are the other instances.
@@ -319,7 +319,7 @@ def query(
                 if t <= best and t < math.inf:
                     best, best_instance, best_triangle = t, instance, index
     if best_instance == 0:
-        return 0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, False
+        return None
 
     best = max(best, 0.0)
     centre = _along(origin, d, best)
@@ -336,4 +336,4 @@ def query(
     x, y, z = _row(instances, best_instance, 0), _row(instances, best_instance, 4), _row(instances, best_instance, 8)
     behind = _dot(front, normal) * _dot(x, _cross(y, z)) < 0  # a mirrored instance turns its faces round
     point = _along(point, centre, 1.0)
-    return best_instance, best, point[0], point[1], point[2], normal[0], normal[1], normal[2], behind
+    return best, point[0], point[1], point[2], normal[0], normal[1], normal[2], behind, best_instance

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from pyglm import glm
 
 from .._core import checks
 from .._core.checks import PointLike
@@ -17,7 +16,7 @@ from ._bvh import Bvh
 from ._mesh import Mesh
 from ._scene import Placement, as_matrix
 
-_NOWHERE = glm.dvec3()
+_NOWHERE = (0.0, 0.0, 0.0)
 
 
 class MeshCollider:
@@ -107,18 +106,22 @@ class MeshCollider:
             self._skipped[[0, *(part.row for name in self._ignored for part in bvh.instances.get(name, ()))]] = True
             self._layout = bvh.layout
 
-    def _cast(self, ray: Ray, spine: glm.dvec3, radius: float, max_distance: float) -> Hit | None:
+    def _cast(self, ray: Ray, spine: PointLike, radius: float, max_distance: float) -> Hit | None:
         if not isinstance(ray, Ray):
             raise checks.wrong("ray", "a camrig.Ray", ray)
         return self._query(ray._origin, ray._direction, spine, radius, checks.reach(max_distance, "max_distance"))
 
-    def _query(self, o: glm.dvec3, d: glm.dvec3, s: glm.dvec3, radius: float, limit: float) -> Hit | None:
+    def _query(self, origin: Any, direction: Any, spine: Any, radius: float, limit: float) -> Hit | None:
         bvh = self._bvh
         if bvh.stale or self._layout != bvh.layout:
             self._refresh()
-        row, distance, x, y, z, nx, ny, nz, behind = bvh.query(
-            *bvh.arrays, self._skipped, o.x, o.y, o.z, d.x, d.y, d.z, s.x, s.y, s.z, radius, limit
+        (x, y, z), (dx, dy, dz), (sx, sy, sz) = origin, direction, spine
+        nodes, vertices, triangles, table, stack = bvh.arrays
+        found = bvh.query(
+            nodes, vertices, triangles, table, stack, self._skipped, x, y, z, dx, dy, dz, sx, sy, sz, radius, limit
         )
-        if not row:
+        if found is None:
             return None
-        return Hit._trusted(distance, glm.dvec3(x, y, z), glm.dvec3(nx, ny, nz), bvh.rows[row - 1].key, behind)
+        hit = object.__new__(Hit)
+        hit._numbers, hit._object = found, bvh.rows[found[8] - 1].key
+        return hit

@@ -27,10 +27,8 @@ class Capsule(Ball):
 
     def __init__(self, collider: "MeshCollider", radius: float, spine: glm.dvec3) -> None:
         super().__init__(collider, radius)
-        self._level, self._spine = collider, spine
-
-    def _cast(self, ray: Ray, distance: float, radius: float) -> Hit | None:
-        return self._level._cast(ray, self._spine, radius, distance)
+        self._spine = spine
+        self._cast = lambda ray, distance, radius: collider._cast(ray, spine, radius, distance)
 
     def _gap(self, at: glm.dvec3, hit: Hit) -> float:
         offset = hit.point - at
