@@ -47,7 +47,7 @@ def arena(start: tuple[float, ...] | None = None) -> Level:
         walk=route,
         drive=_loop(drive),
         flight=flight,
-        track=touring(Frame(), flight),
+        track=touring(Frame(), flight, below=np.zeros(3)),
         radio=glm.dvec3(*_RADIO),
         backdrop=[_countryside()],
         sky=Sky(sun_yaw=128, sun_pitch=38, visibility=260),

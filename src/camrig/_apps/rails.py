@@ -17,8 +17,11 @@ def circling(frame: Frame, points: Floats, focus: Floats, seconds: float) -> Tra
     return Track(Spline(frame.to_world(points), closed=True), Spline(frame.to_world([focus] * 2)), seconds)
 
 
-def touring(frame: Frame, points: Floats) -> Track:
-    """Round a loop, looking where it goes. It slows for bends and turns early, so a dead end is no whip."""
+def touring(frame: Frame, points: Floats, below: Floats | None = None) -> Track:
+    """Round a loop, looking where it goes. It slows for bends and turns early, so a dead end is no whip.
+
+    As it climbs over head height, it turns to look at the point `below`.
+    """
     closed = np.vstack([points, points[:1]])
     along = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(closed, axis=0), axis=1))])
     even = _resampled(closed, along, np.linspace(0, along[-1], max(int(along[-1] * 4), 16) + 1))
@@ -36,6 +39,9 @@ def touring(frame: Frame, points: Floats) -> Track:
     heading = _blurred((headings - laps)[:-1], 2.5) + laps[:-1]
     climb = np.roll(eyes[:, 1], -4) - eyes[:, 1]
     gaze = np.column_stack([np.sin(heading), _blurred(climb, 2.5) / _GAZE_METRES - 0.1, -np.cos(heading)])
+    if below is not None:
+        share = _blurred(np.clip(eyes[:, 1] - 2.8, 0, 1), 4)[:, None] * 0.7
+        gaze += share * ((below - eyes) / np.linalg.norm(below - eyes, axis=1, keepdims=True) - gaze)
     first = int((np.abs(_wrapped(np.roll(heading, -1) - heading)) < 0.1).argmax())  # do not begin in mid-turn
     rail, sights = (
         Spline(frame.to_world(np.roll(p, -first, axis=0)), closed=True, alpha=0)

@@ -49,6 +49,7 @@ class Renderer:
         self._frame_block = context.buffer(reserve=18 * 16, dynamic=True)
         self._stock: Stock | None = None
         self._output: moderngl.Framebuffer | None = None
+        self._picture: moderngl.Framebuffer
         self._shadows: list[Shadows] = []
         self._targets: list[tuple[tuple[tuple[int, int], Quality], Targets]] = []
 
@@ -66,21 +67,21 @@ class Renderer:
             self._stock = Stock(self.context, self.software, fine)
         if canvases[0].view.viewport != Viewport(*size):
             self._output.clear(alpha=1.0)
+        self._picture = self._output
         del self._shadows[len(canvases) :], self._targets[len(canvases) :]
         for index, canvas in enumerate(canvases):
             self._stock.update(world.objects, canvas._glows, canvas._meshes)
             for shadows in self._shadows:
                 shadows.note(self._stock.changes)
-            self._draw_view(index, world, canvas.view, self._stock, quality, self._output)
-            self._overlay.draw(canvas, self._output, max(size[1] / _PLAIN_HEIGHT, 0.8))
+            self._picture = self._draw_view(index, world, canvas.view, self._stock, quality, self._picture)
+            self._overlay.draw(canvas, self._picture, max(size[1] / _PLAIN_HEIGHT, 0.8))
         self.context.gc()
-        return self._output
+        return self._picture
 
     def read(self) -> NDArray[np.uint8]:
         """The last picture, as rows of RGB from the top."""
-        assert self._output is not None
-        width, height = self._output.size
-        return np.frombuffer(self._output.read(components=4), np.uint8).reshape(height, width, 4)[::-1, :, :3]
+        width, height = self._picture.size
+        return np.frombuffer(self._picture.read(components=4), np.uint8).reshape(height, width, 4)[::-1, :, :3]
 
     def read_depths(self) -> NDArray[np.float32]:
         """The first view's depth buffer, from 0 at the near plane to 1 at the far one, as rows from the top."""
@@ -88,7 +89,7 @@ class Renderer:
 
     def _draw_view(
         self, index: int, world: World, view: View, stock: Stock, quality: Quality, output: moderngl.Framebuffer
-    ) -> None:
+    ) -> moderngl.Framebuffer:
         frame = view.viewport
         left, top = round(frame.x), round(frame.y)
         size = max(round(frame.x + frame.width) - left, 1), max(round(frame.y + frame.height) - top, 1)
@@ -113,9 +114,11 @@ class Renderer:
         lighting = _lighting(world, view, -light[2], targets.size[1])
         self._frame_block.write(np.vstack([clip_from_world.T, light_from_world.T, cascades, lighting]).astype("f4"))
         features = {"SOFT_SHADOWS"} if quality.fine else set()
+        features |= {"ONE_CASCADE"} if cascades[2, 0] < 0 else set()
+        features |= set() if view.lens.ortho_height is None else {"ORTHOGRAPHIC"}
         features |= {"GRID"} if world.grid else set()
         draw_surfaces(self.context, self._programs, targets.surfaces, view, stock.pieces, clip_from_world, features)
-        targets.finish(view, world.metre, output, (left, output.height - top - size[1], *size))
+        return targets.finish(view, world.metre, output, (left, output.height - top - size[1], *size))
 
 
 def _start_of_sight(view: View, metre: float) -> float:
@@ -128,12 +131,11 @@ def _start_of_sight(view: View, metre: float) -> float:
 def _lighting(world: World, view: View, sun: Floats, height: int) -> Floats:
     """The rest of frame.glsl's block."""
     sky, axes, metre = world.sky, view.axes, world.metre
-    orthographic = view.lens.ortho_height is not None
     fill = axes.rotation(sky.sun_yaw + 115) * axes.forward
     rows = [
         (sun, 1 / (sky.visibility * metre)),
         (axes.up, metre),
-        (fill, orthographic),
+        (fill, 0),
         (to_linear(sky.zenith)[:3], height / 2 / half_frame(view.lens, 1.0)[1]),
         (to_linear(sky.horizon)[:3], metre),
         (view.forward, sky.ambient),

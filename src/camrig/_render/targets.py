@@ -25,9 +25,9 @@ class Targets:
         self._depths = context.depth_texture(size)
         self._depths.compare_func = ""
         self._depths.filter = (moderngl.NEAREST, moderngl.NEAREST)
-        self.surfaces = self._resolved = context.framebuffer(
-            context.texture(size, 4, internal_format=SRGB8_ALPHA8), self._depths
-        )
+        colors = context.texture(size, 4, internal_format=SRGB8_ALPHA8)
+        self.surfaces = self._resolved = context.framebuffer(colors, self._depths)
+        self._colors = context.framebuffer(colors)
         if samples > 1:
             self.surfaces = context.framebuffer(
                 context.texture(size, 4, samples=samples, internal_format=SRGB8_ALPHA8),
@@ -38,24 +38,26 @@ class Targets:
             half = ((size[0] + 1) // 2, (size[1] + 1) // 2)
             self._raw_occlusion, self._occlusion = self._image(half, 2, "f4"), self._image(half, 1, "f1")
 
-    def finish(self, view: View, metre: float, output: moderngl.Framebuffer, area: tuple[int, int, int, int]) -> None:
-        """Write the picture into `area` of `output`."""
+    def finish(
+        self, view: View, metre: float, output: moderngl.Framebuffer, area: tuple[int, int, int, int]
+    ) -> moderngl.Framebuffer:
+        """Write the picture into `area` of `output`, and return that; or a stand-in, if it would be a plain copy."""
         context, quality = self._context, self._quality
         context.enable_only(moderngl.NOTHING)
         if self.surfaces is not self._resolved:
             context.copy_framebuffer(self._resolved, self.surfaces)  # averages the samples in linear light
         context.disable_direct(FRAMEBUFFER_SRGB)
         if not (quality.fxaa or quality.occlusion) and area == (0, 0, *self.size) and output.size == self.size:
-            context.copy_framebuffer(output, self._resolved)
-            return
+            return self._colors
         # The same bytes, in an image that is read without decoding.
-        context.copy_framebuffer(self._picture, self._resolved)
+        context.copy_framebuffer(self._picture, self._colors)
         if quality.occlusion:
             self._find_occlusion(view, metre)
         output.viewport = area
         output.use()
         _texture(self._picture).use(PICTURE_UNIT)
         self._programs.fill("finish", ["FXAA"] * quality.fxaa + ["OCCLUSION"] * quality.occlusion)
+        return output
 
     def read_depths(self) -> NDArray[np.float32]:
         return np.frombuffer(self._depths.read(), np.float32).reshape(self.size[::-1])[::-1]

@@ -9,7 +9,6 @@ layout(std140) uniform Frame {
     vec3 up;
     float metre;
     vec3 fill;              // a level direction that shaded walls are lit from, so that their corners show
-    float orthographic;
     vec3 zenith;
     float point_scale;      // pixels across a unit at w = 1
     vec3 horizon;

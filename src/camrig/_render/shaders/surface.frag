@@ -90,9 +90,12 @@ vec3 shoulder(vec3 color) {
 }
 
 vec4 lit(vec3 color, vec3 glowing) {
-    float range = length(position);
-    vec3 to_eye = orthographic > 0.0 ? -forward : -position / range;
-    range = (orthographic > 0.0 ? dot(position, forward) : range) - sight_start;
+#ifdef ORTHOGRAPHIC
+    vec3 to_eye = -forward;
+#else
+    vec3 to_eye = -normalize(position);
+#endif
+    float range = -dot(position, to_eye) - sight_start;
     vec3 normal = surface_normal(to_eye);
     float metal = metallic, rough = roughness, open = shade_light;
 #ifdef GRID
@@ -111,7 +114,7 @@ vec4 lit(vec3 color, vec3 glowing) {
     vec3 diffuse = color * (1.0 - metal), specular = mix(vec3(0.04), color, metal);
 
     vec3 around = mix(FROM_BELOW, FROM_ABOVE, 0.5 + 0.5 * rise) * (0.85 + 0.26 * dot(normal, fill) + 0.3 * facing);
-    float direct = max(dot(normal, sun), 0.0) * sunlight(position, normal);
+    float direct = max(dot(normal, sun), 0.0) * sunlight(normal);
 #ifdef MATTE
     vec3 ambient = open * around * (color + 0.04);
     vec3 total = ambient + (color + 0.012) * SUN_COLOR * direct + glowing;

@@ -12,12 +12,16 @@ in vec3 in_position;
 in vec4 in_row0, in_row1, in_row2;
 in float in_glow;
 out vec3 position;
+out vec3 light_position;  // a software renderer pays dearly for a matrix in the fragment shader
 flat out float glow;
 invariant gl_Position;
 
 #ifdef NORMALS
 in vec3 in_normal;
 out vec3 smooth_normal;
+#endif
+#ifdef NO_FLAT_FACES
+out vec3 light_normal;
 #endif
 #ifdef COLORS
 in vec4 in_color;
@@ -56,6 +60,7 @@ void main() {
     gl_Position = shadow_from_world * vec4(position, 1.0);
 #else
     gl_Position = clip_from_world * vec4(position, 1.0);
+    light_position = (light_from_world * vec4(position, 1.0)).xyz;
     if (depth_share < 1.0) gl_Position.z = mix(-gl_Position.w, gl_Position.z, depth_share);
 #endif
 #ifdef POINTS
@@ -66,6 +71,9 @@ void main() {
     mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     vec3 turned = in_normal * cofactors;
     smooth_normal = turned * (dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0) / max(length(turned), 1e-18);
+#endif
+#ifdef NO_FLAT_FACES
+    light_normal = mat3(light_from_world) * smooth_normal;
 #endif
 #ifdef COLORS
     vertex_color = in_color;

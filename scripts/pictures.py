@@ -1,0 +1,28 @@
+"""Make the pictures in the docs: python scripts/pictures.py"""
+
+from pathlib import Path
+
+from PIL import Image
+
+from camrig._apps.arena import arena
+from camrig._apps.film import prepare, script
+from camrig.game import Actor
+
+DOCS = Path(__file__).parents[1] / "docs"
+WIDTH, HEIGHT = 640, 300
+MOMENTS = {"first-person": 1.2, "follow": 1.7, "orbit": 3.0, "spline": 21.0}
+
+
+class Caption(Actor):
+    def draw(self, canvas):
+        canvas.text(self.game.mode.title, "bottom-left", size=22)
+
+
+sheet = Image.new("RGB", (2 * WIDTH + 6, 2 * HEIGHT + 6), "white")
+for index, (camera, seconds) in enumerate(MOMENTS.items()):
+    with prepare(arena(), camera, None, (WIDTH, HEIGHT), "high") as game:
+        game.add(Caption())
+        for input in script(game, [camera], round(seconds * 30), 30):
+            game.step(1 / 30, input)
+        sheet.paste(Image.fromarray(game.render()), (index % 2 * (WIDTH + 6), index // 2 * (HEIGHT + 6)))
+sheet.save(DOCS / "arena.jpg", quality=88)

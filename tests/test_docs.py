@@ -1,0 +1,62 @@
+"""The manual and the examples run, and say what the code does."""
+
+import re
+import runpy
+import types
+
+import numpy as np
+import pytest
+import trimesh
+
+from camrig import Axes, Pose
+
+from support import ROOT, assert_sound
+from support.geometry import level
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = sorted(path for path in (ROOT / "examples").glob("*.py") if path.stem != "yard")
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.usefixtures("opengl")
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
+def test_a_pages_snippets_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    trimesh.creation.box().export("level.glb")
+    (tmp_path / "shots.toml").write_text("".join(blocks(page, "toml")))
+    scene = level(Axes.Y_UP, ((0, -1, 0), (50, 1, 50)))
+    body = types.SimpleNamespace(pose=Pose((0, 0, 0)), speed=3, simulate=lambda step: None)
+    given = {"scene": scene, "level": scene.collider, "car": body, "player": body, "draw": lambda *matrices: None}
+    given |= {"dt": 1 / 60, "dx": 3, "dy": 2, "mouse": (600, 500), "__name__": "__main__"}
+    for snippet in blocks(page, "python"):
+        exec(snippet, given)
+        if "director" in given:
+            assert_sound(given["director"].update(0.1))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    links = re.findall(r"\]\(([^)]+)\)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_reference_is_current():
+    script = runpy.run_path(str(ROOT / "scripts" / "reference.py"))
+    assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "run python scripts/reference.py"
+
+
+@pytest.mark.usefixtures("opengl")
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_an_example_runs_and_its_picture_moves(path, monkeypatch):
+    from camrig.game import Input
+
+    monkeypatch.syspath_prepend(path.parent)
+    with runpy.run_path(str(path))["game"] as game:
+        game.size, game.quality = (160, 90), "low"
+        first = game.render().astype(int)
+        for _ in range(200):
+            assert_sound(game.step(1 / 20, Input("w") if path.stem == "coins" else None))
+        assert np.abs(game.render() - first).mean() > 2
