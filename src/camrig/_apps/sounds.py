@@ -4,12 +4,12 @@ import numpy as np
 
 from ..game import Sound
 
-_RATE = 44100
+_RATE = 14700  # enough for these, and quick to make at start-up
 
 
 def footstep() -> Sound:
     t = np.arange(_RATE // 7) / _RATE
-    scuff = np.convolve(np.random.default_rng(1).normal(size=len(t)), np.hanning(24) / 12, "same")
+    scuff = np.convolve(np.random.default_rng(1).normal(size=len(t)), np.hanning(9) / 5, "same")
     thud = np.sin(2 * np.pi * 85 * t) * np.exp(-45 * t)
     return Sound((0.6 * thud + 0.7 * scuff * np.exp(-38 * t)) * np.minimum(t * 600, 1), rate=_RATE)
 
