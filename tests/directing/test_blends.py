@@ -1,3 +1,4 @@
+import collections
 import math
 import pickle
 
@@ -5,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyglm import glm
 
 from camrig import (
     Axes,
@@ -294,3 +296,46 @@ def test_wild_blends_never_spoil_the_view(lenses, script):
         director.switch(list(director.shots)[index], blend=seconds)
         assert_sound(director.update(dt))
         near(sum(director.weights.values()), 1)
+
+
+def test_what_is_inherited_near_an_orthographic_lens_is_not_the_eye_that_went_far_back():
+    director = two(OrbitCamera(ORIGIN), Shot(OrbitCamera(ORIGIN), lens=Lens(ortho_height=10)))
+    director.add("fly", FlyCamera())
+    director.switch("b", blend=2)
+    assert np.linalg.norm(director.update(1.9).position) > 500
+    director.switch("fly", inherit=True)
+    near(np.linalg.norm(director.update(0.1).position), 8)
+
+
+def test_a_pickled_state_that_needs_a_function_that_is_gone_is_refused_whole():
+    director = two(FlyCamera(), FlyCamera((1, 0, 0)))
+    director.switch("b", blend=1, ease=lambda t: t**3)
+    director.update(0.5)
+    state, other = pickle.loads(pickle.dumps(director.save())), two(FlyCamera(), FlyCamera((1, 0, 0)))
+    with pytest.raises(CamrigError, match="function"):
+        other.restore(state)
+    assert other.weights == {"a": 1}
+
+
+def test_containers_of_any_kind_in_a_users_stage_are_rolled_back():
+    class Tally:
+        def __init__(self):
+            self.counts, self.lists = collections.Counter(), collections.defaultdict(list)
+            self.recent, self.sum = collections.deque(maxlen=2), glm.dvec4()
+
+        def step(self, view, tick):
+            self.counts["steps"] += 1
+            self.lists[self.counts["steps"]].append(tick.dt)
+            self.recent.append(tick.dt)
+            self.sum += 1
+            return view
+
+    tally = Tally()
+    director = Director(tally)
+    director.update(1)
+    state = director.save()
+    director.update(2)
+    director.restore(state)
+    director.update(3), director.update(4)
+    assert (tally.counts, tally.lists) == ({"steps": 3}, {1: [1], 2: [3], 3: [4]})
+    assert (list(tally.recent), tally.sum.w) == ([3, 4], 3)

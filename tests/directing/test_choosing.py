@@ -8,11 +8,13 @@ from camrig import (
     ByPriority,
     BySight,
     CamrigError,
+    Collide,
     Cue,
     Cutscene,
     Director,
     FixedCamera,
     FlyCamera,
+    FollowCamera,
     Rule,
     Spline,
     SplineCamera,
@@ -140,3 +142,24 @@ def test_a_passing_post_changes_nothing_and_a_row_of_walls_does_not_flicker():
     walls = [((x + 1.5 * (z > 0), 0, z), (1.5, 9, 0.1)) for x in range(-12, 12, 3) for z in (-0.6, 0.6)]
     seen = watched(Axes.Y_UP, walls, lambda t: 2 * t - 8, 480, hold=1.5, wait=0)
     assert len(seen) > 2 and min(count for _, count in seen[:-1]) >= 90
+
+
+def test_a_switch_that_skips_a_cutscene_stands_too():
+    director = Director(shots("a", "b", "c"), chooser=ByPriority([Rule("a")]))
+    director.play(Cutscene([Cue("c", 5)]))
+    director.update(0.1)
+    director.switch("b")
+    assert runs(director.update(0.1) and director.live for _ in range(5)) == [("b", 5)]
+
+
+def test_a_cut_restarts_a_rail_that_is_still_fading_out():
+    director, _ = scene_of_three()
+    director.play(Cutscene([Cue("rail", 1), Cue("a", 0.5, blend=1), Cue("rail", 3, blend=0)]))
+    near([director.update(0.1) for _ in range(20)][-1].position, (0.5 * 5, 5, 0))
+
+
+def test_a_shot_is_judged_as_it_is_shown_with_its_collide():
+    walls = level(Axes.Y_UP, ((0, 0, -3), (30, 30, 0.2))).collider
+    cameras = {"far": FixedCamera((0, 30, -60), look_at=(0, 0, 0)), "chase": FollowCamera((0, 0, 0))}
+    director = Director(cameras, after=[Collide(walls)], chooser=BySight(walls))
+    assert director.update(0.1) and director.live == "chase"

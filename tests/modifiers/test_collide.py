@@ -16,6 +16,7 @@ from camrig import (
     Pose,
     Ray,
     RayCollider,
+    ShoulderCamera,
 )
 from camrig.scene import MeshCollider
 
@@ -68,7 +69,9 @@ def assert_clear_and_in_sight(scene, eyes, subjects):
 
 
 @every_axes
-@pytest.mark.parametrize(("gap", "thickness"), [(0.5, 0.2), (1, 1), (2, 0), (3, 0.5), (5.5, 0.3)])
+@pytest.mark.parametrize(
+    ("gap", "thickness"), [(0.05, 0.4), (0.15, 1), (0.5, 0.2), (1, 1), (2, 0), (3, 0.5), (5.5, 0.3)]
+)
 def test_passing_a_walls_end_is_never_too_near_never_hidden_and_never_a_jump(axes, gap, thickness):
     scene = level(axes, ((5, 0, -gap - thickness / 2), (10, 10, thickness)))
     eyes, subjects = play(scene.collider, lambda t: (4 * t - 4, 0, 0), 7, axes)
@@ -267,3 +270,25 @@ def test_a_ray_function_may_miss_with_minus_one_and_must_not_return_rubbish():
     assert RayCollider(lambda *_: -1.0).cast(Ray((0, 0, 0), (1, 0, 0)), radius=1) is None
     with pytest.raises(CamrigError, match="ray function"):
         RayCollider(lambda *_: "far").cast(Ray((0, 0, 0), (1, 0, 0)))
+
+
+@pytest.mark.parametrize("rig", [FollowCamera, ShoulderCamera])
+@pytest.mark.parametrize("names", ["ab", "ba"])
+@pytest.mark.parametrize(("behind", "ceiling"), [(1, 9), (0.4, 9), (9, 2.5)])
+def test_a_blend_with_first_person_stays_in_the_room(rig, names, behind, ceiling):
+    scene = level(Y_UP, ((0, -0.5, 0), (30, 1, 30)), ((0, 0, -behind), (30, 30, 0)), ((0, ceiling, 0), (30, 0, 30)))
+    shots = {"a": rig((0, 0, 0)), "b": FirstPersonCamera((0, 0, 0))}
+    collide = Collide(scene.collider, height=1.2 * (rig is FollowCamera))
+    director = Director({name: shots[name] for name in names}, after=[collide])
+    eyes = [director.update(0).position]
+    director.switch(names[1], blend=1)
+    eyes = np.array([*eyes, *(director.update(1 / 60).position for _ in range(90))])
+    assert eyes[:, 2].max() <= behind - RADIUS and eyes[:, 1].max() <= ceiling - RADIUS
+    assert steps(eyes).max() < 0.2
+
+
+def test_setting_off_near_a_walls_end_is_no_jump():
+    scene = level(Y_UP, ((5, 0, -1.5), (10, 10, 0.4)))
+    eyes, subjects = play(scene.collider, lambda t: (4 * max(t - 1, 0) - 1.5, 0, 0), 3)
+    assert_clear_and_in_sight(scene, eyes, subjects)
+    assert steps(eyes).max() <= 0.5

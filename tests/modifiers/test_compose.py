@@ -15,7 +15,7 @@ from camrig import (
     Shot,
 )
 
-from support import every_axes, near, world
+from support import every_axes, near, turns, world
 
 SIZE = np.array([800, 600])
 RIGS = {
@@ -179,3 +179,16 @@ def test_there_is_no_pop_when_a_member_leaves_or_joins_or_the_last_one_goes(way)
 def test_limits_outrank_the_group():
     assert grouped("zooming", [(-90, 0, 0), (90, 0, 0)], limits=(20, 50))[0].view.lens.fov == pytest.approx(50)
     near(np.linalg.norm(grouped("moving", [(0, 0, 0)], limits=(7, 50))[0].view.position), 7)
+
+
+def test_an_orthographic_group_is_not_clipped_by_the_near_plane():
+    points = np.array([(0, 0, 90.0), (0, 0, -90)])
+    assert grouped("orthographic", list(points))[0].view.project(points).visible.all()
+
+
+def test_after_a_blend_to_first_person_it_lets_go_gradually():
+    shots = {"a": OrbitCamera((0, 0, 0)), "b": FirstPersonCamera((0, 0, 0))}
+    director = Director(shots, after=[Compose((0.2, 0.3))])
+    views = [director.update(0)]
+    director.switch("b", blend=1)
+    assert turns([*views, *(director.update(1 / 60) for _ in range(70))]).max() < 2

@@ -58,3 +58,12 @@ def test_a_window_larger_than_the_level_is_centred_on_it():
 def test_it_needs_a_region():
     with pytest.raises(CamrigError, match="bounds"):
         Confine()
+
+
+@pytest.mark.parametrize("yaw", [0, 40])
+@pytest.mark.parametrize("target", [(49, 0, 49), (-60, 0, 0)])
+def test_a_tilted_orthographic_view_sees_no_ground_outside_the_level(yaw, target):
+    confine = Confine(((-50, -1, -50), (50, 20, 50)))
+    view = Director(OrbitCamera(target, pitch=-35, yaw=yaw), lens=Lens(ortho_height=12), after=[confine]).update(0)
+    rays = [view.ray(pixel) for pixel in itertools.product((0, 1280), (0, 720))]
+    near(np.abs([ray.at(-ray.origin.y / ray.direction.y) for ray in rays]).max(), 50)

@@ -1,7 +1,18 @@
 import numpy as np
 import pytest
 
-from camrig import Controls, Director, FirstPersonCamera, FlyCamera, Shake, Shot
+from camrig import (
+    Compose,
+    Confine,
+    Controls,
+    Director,
+    FirstPersonCamera,
+    FlyCamera,
+    FrameGroup,
+    OrbitCamera,
+    Shake,
+    Shot,
+)
 
 from support import degrees_between, every_axes, near, turns
 
@@ -77,3 +88,12 @@ def test_it_does_not_move_the_aim_even_in_a_blend(axes, where):
         near([view.ray().origin, view.ray().direction], [expected.ray().origin, expected.ray().direction])
         near(view.steady.view_matrix(), expected.view_matrix())
         assert not np.allclose(view.view_matrix(), expected.view_matrix(), atol=1e-3)
+
+
+@pytest.mark.parametrize("later", [Compose, lambda: Confine(radius=3), lambda: FrameGroup([(0, 0, 0), (9, 0, 0)])])
+def test_a_later_modifier_does_not_turn_shake_into_aim(later):
+    calm, wild = (Director(Shot(OrbitCamera((0, 0, 0)), Shake(handheld=size)), after=[later()]) for size in (0, 3))
+    for _ in range(30):
+        expected, view = calm.update(0.1), wild.update(0.1)
+        near(view.steady.view_matrix(), expected.view_matrix())
+    assert degrees_between(view.forward, expected.forward) > 0.1

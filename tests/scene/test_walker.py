@@ -89,7 +89,7 @@ def test_it_walks_up_stairs_and_down_again_without_leaving_them(axes, fps, speed
     assert end[2] > 6.3
     for _ in range(round(7 / speed * fps)):
         height = walk(body, (0, 0, -speed), 1 / fps, fps)[0, 1]
-        assert body.ground is not None or rise > 0.4
+        assert body.ground is not None
     near(height, 0, 0.01)
 
 
@@ -156,3 +156,20 @@ def test_bad_input_changes_nothing():
     near(body.position, (0, 0, 0))
     with pytest.raises(CamrigError, match="MeshCollider"):
         Walker(object())
+
+
+@pytest.mark.parametrize(("sill", "door"), [(0.12, 2.0), (0.2, 2.1), (0.3, 2.2)])
+def test_it_crosses_a_sill_under_a_lintel(sill, door):
+    body = walker(((0, sill / 2, 2), (9, sill, 0.3)), ((0, door + 1, 2), (9, 2, 0.3)))
+    assert walk(body, (0, 0, 3), 2)[-1, 2] > 5.8
+
+
+@pytest.mark.parametrize("speed", [0.02, 0.1, 0.15, 0.21, 1])
+@pytest.mark.parametrize("rise", [0.2, 0.36, 0.44])
+def test_it_creeps_up_a_step_and_down_again_on_its_feet(speed, rise):
+    body = walker(*stairs(rise, count=1), at=(0, 0, 0.63))
+    for velocity, height in ((speed, rise), (-speed, 0)):
+        for _ in range(round((0.5 if height else 0.6) / speed * 60)):
+            body.move((0, 0, -velocity), 1 / 60)
+            assert body.ground is not None
+        near(body.position.y, height, 0.01)

@@ -1,6 +1,6 @@
 """Turn a camera so that a point lands at a given place in its picture, without rolling it."""
 
-from math import atan2, cos, hypot, sin, sqrt
+from math import atan2, cos, hypot, remainder, sin, sqrt, tau
 from typing import TypeAlias
 
 from pyglm import glm
@@ -51,3 +51,10 @@ def aimed(now: Attitude, offset: glm.dvec3, place: glm.dvec3, axes: Axes) -> glm
     if level > 1e-9:
         yaw = atan2(to_x, to_z) - atan2(side, ahead)
     return from_attitude(yaw, atan2(to_y / distance, ahead) - atan2(y, z), roll, axes)
+
+
+def partly(start: glm.dquat, end: glm.dquat, share: float, axes: Axes) -> glm.dquat:
+    """Part of the way from one rotation to another, with no roll that neither has."""
+    pairs = zip(attitude(start, axes), attitude(end, axes), strict=True)
+    yaw, pitch, roll = (a + remainder(b - a, tau) * share for a, b in pairs)
+    return from_attitude(yaw, pitch, roll, axes)

@@ -48,7 +48,18 @@ class View(Value):
     one point or pixel, or a numpy array of them.
     """
 
-    __slots__ = ("_axes", "_cut", "_jolt", "_lens", "_position", "_rotation", "_subject", "_velocity", "_viewport")
+    __slots__ = (
+        "_axes",
+        "_cut",
+        "_jolt",
+        "_lens",
+        "_position",
+        "_rotation",
+        "_share",
+        "_subject",
+        "_velocity",
+        "_viewport",
+    )
     _fields = ("pose", "lens", "axes", "viewport", "subject", "velocity", "cut")
 
     def __init__(
@@ -71,6 +82,7 @@ class View(Value):
         self._velocity = checks.point(velocity, "velocity")
         self._cut = checks.flag(cut, "cut")
         self._jolt: Jolt | None = None
+        self._share = 1.0  # how much the subject counts: less in a blend with a shot that has none
 
     @classmethod
     def look_at(
@@ -93,7 +105,7 @@ class View(Value):
     def replace(self, **changes: Any) -> "View":
         """A copy with some of the constructor's arguments changed."""
         view = View(**{name: getattr(self, name) for name in self._fields} | changes)
-        view._jolt = self._jolt
+        view._jolt, view._share = self._jolt, self._share
         return view
 
     __replace__ = replace
@@ -102,7 +114,7 @@ class View(Value):
         """`replace` for the library's own stages: it checks and copies nothing."""
         view = View.__new__(View)
         view._position, view._rotation, view._subject = position, rotation, subject
-        view._lens, view._axes, view._viewport = self._lens, self._axes, self._viewport
+        view._lens, view._axes, view._viewport, view._share = self._lens, self._axes, self._viewport, self._share
         view._velocity, view._cut, view._jolt = self._velocity, self._cut, self._jolt
         return view
 

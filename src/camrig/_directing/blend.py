@@ -59,10 +59,12 @@ def _short(angles: glm.dvec3) -> glm.dvec3:
 def mixed(parts: Sequence[Part]) -> tuple[View, PullBack | None]:
     base = parts[-1].view
     axes = base._axes
-    subjects, subject_weight = glm.dvec3(), 0.0
+    subjects, eyes, subject_weight = glm.dvec3(), glm.dvec3(), 0.0
     for weight, view, _ in parts:
         if view._subject is not None:
             subjects, subject_weight = subjects + view._subject * weight, subject_weight + weight
+        else:
+            eyes = eyes + view.steady._position * weight
 
     pivot, angles, place = glm.dvec3(), glm.dvec3(), glm.dvec3()
     depths = []
@@ -78,9 +80,10 @@ def mixed(parts: Sequence[Part]) -> tuple[View, PullBack | None]:
         lens, depth, pull_back = _lens(parts, depths)
     rotation = from_attitude(angles.x, angles.y, angles.z, axes)
     eye = pivot - rotation * (axes._right * place.x + axes._up * place.y + axes._forward * depth)
-    # A subject that is fading in starts at the eye, so that Collide takes hold of it gradually.
-    result = base.steady._placed(eye, rotation, subjects + eye * (1 - subject_weight) if subject_weight else None)
+    # A subject that is fading in starts at the other shot's eye, so that Collide takes hold of it gradually.
+    result = base.steady._placed(eye, rotation, subjects + eyes if subject_weight else None)
     result._lens, result._cut = lens, any(part.view._cut for part in parts)
+    result._share = subject_weight if subject_weight < 1 - 1e-12 else 1.0
     jolts = [(part.weight, part.view._jolt) for part in parts if part.view._jolt is not None]
     if jolts:
         move, turn = glm.dvec3(), glm.dvec3()

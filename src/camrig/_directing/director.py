@@ -83,6 +83,7 @@ class Director(Checked):
         self._mixer = Mixer(next(iter(self._shots)))
         self._playhead: Playhead | None = None
         self._chosen: str | None = None
+        self._overruled = False  # a cutscene was skipped by hand, so the chooser's present answer does not count
 
     @property
     def shots(self) -> Mapping[str, Stage]:
@@ -176,7 +177,7 @@ class Director(Checked):
         player aims starts from the old view's heading, unless it is still in the picture from an earlier blend.
         """
         self._switch(name, blend, ease, inherit)
-        self._playhead = None
+        self._overruled, self._playhead = self._overruled or self._playhead is not None, None
 
     def play(self, cutscene: Cutscene) -> None:
         """Start a cutscene on the next update. The chooser waits until it ends."""
@@ -197,14 +198,14 @@ class Director(Checked):
         self._mixer.warp = checks.point(self._mixer.warp + checks.point(offset, "offset"), "offset")
 
     def preview(self, name: str) -> View:
-        """What a shot would show now, without `after`. It changes nothing."""
+        """What a cut to this shot would show now, unshaken. It changes nothing."""
         shot, view = self._shots[self._known(name)], self._mixer.view_of(name)
-        if view is not None:
-            return view
-        held = _Holder(shot)
-        state = State(held)
+        held = _Holder([shot, *self.after] if view is None else self.after)
+        state, view, tick = State(held), view or self._blank, Tick(0.0, snap=True, shake=0.0)
         try:
-            return run_stage(shot, self._blank, Tick(0.0, snap=True, shake=0.0))
+            for stage in held.stages:
+                view = run_stage(stage, view, tick)
+            return view.steady
         finally:
             state._restore(held)
 
@@ -234,17 +235,19 @@ class Director(Checked):
             for cue, after in playhead.due(dt):
                 self._mixer.weights.advance(left - after)
                 left = after
-                if cue.restart and (cue.shot not in self.weights or not self.blending):
+                seconds = look_up(self.blends, self.live, cue.shot)[0] if cue.blend is None else cue.blend
+                # Restarting a shot that is in the picture would be a jump, unless this is a cut anyway.
+                if cue.restart and not (seconds and self.blending and cue.shot in self.weights):
                     for stage in stages_of(self._shots[self._known(cue.shot)]):
                         getattr(stage, "restart", lambda: None)()
                     self._mixer.start_late(cue.shot)
-                self._switch(cue.shot, cue.blend, cue.ease, False)
-            self._playhead, self._chosen = None if playhead.finished else playhead, None
+                self._switch(cue.shot, seconds, cue.ease, False)
+            self._playhead, self._chosen, self._overruled = None if playhead.finished else playhead, None, False
         if self._playhead is None and self.chooser is not None:
             chosen = self.chooser.choose(self, dt)
-            if chosen is not None and chosen != self._chosen:
+            if chosen is not None and chosen != self._chosen and not self._overruled:
                 self._switch(chosen, None, None, False)
-            self._chosen = chosen
+            self._chosen, self._overruled = chosen, False
         return left
 
     def _known(self, name: str, argument: str = "name") -> str:
@@ -255,4 +258,4 @@ class Director(Checked):
 
 @dataclasses.dataclass(eq=False)
 class _Holder:
-    shot: Stage
+    stages: list[Stage]

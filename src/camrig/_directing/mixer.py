@@ -18,7 +18,7 @@ class Mixer:
         self.weights = Weights(live)
         self.shown: View | None = None
         self.warp = _STILL
-        self._position = _STILL  # of the last view, before any pull back
+        self._last: View | None = None  # the same, before any pull back
         self._running: dict[str, tuple[View, glm.dvec3 | None]] = {}  # each shot's last view, and its angles in a blend
         self._heading: glm.dvec3 | None = None  # the blend's own angles
         self._handover: View | None = None
@@ -33,7 +33,7 @@ class Mixer:
             self.cut(name)
         else:
             self.weights.switch(name, seconds, ease)
-        self._handover = self.shown.steady if inherit and self.shown is not None else None
+        self._handover = self._last.steady if inherit and self._last is not None else None
 
     def cut(self, name: str) -> None:
         self.weights.switch(name, 0.0, "smooth")
@@ -75,11 +75,11 @@ class Mixer:
 
         view = view._placed(view._position, view._rotation, view._subject)
         view._cut |= cutting
-        if dt and not view._cut:
-            moved = view._position - self._position
+        if dt and not view._cut and self._last is not None:
+            moved = view._position - self._last._position
             # A camera on a rail does not go with a warp, so take the warp out only if it went.
             view._velocity = (moved if self.warp is _STILL else min(moved, moved - self.warp, key=glm.length2)) / dt
-        self.shown, self._position = view if pull_back is None else pull_back.applied(view), view._position
+        self.shown, self._last = view if pull_back is None else pull_back.applied(view), view
         self._cutting, self._handover, self._late, self.warp = False, None, None, _STILL
         return self.shown
 

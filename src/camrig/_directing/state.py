@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from pyglm import glm
 
+from .._core.errors import InputError
 from .._core.lens import Lens
-from .._core.path_aim import PathAim
 from .._core.ray_collider import RayCollider
 from .._core.spline import Spline
 from .._core.stage import Controls
@@ -19,7 +19,8 @@ from .._core.value import Value
 from .._core.viewport import Viewport
 
 _UNCHANGING = (type(None), bool, int, float, str, bytes, np.generic, Value, Lens, Viewport, Controls)
-_COPIED = (glm.dvec3, glm.dvec2, glm.dquat, glm.vec3, glm.vec2, glm.quat, np.ndarray, random.Random)
+_COPIED = (np.ndarray, random.Random, bytearray)
+_COPIED_MODULES = ("glm", "pyglm", "numpy.random")
 _OURS = ("camrig._core.", "camrig._rigs.", "camrig._modifiers.", "camrig._directing.")
 _MISSING = object()
 
@@ -41,8 +42,22 @@ class _Object:
 
 
 class _Group:
-    def __init__(self, kind: Any, items: dict[Any, Any]) -> None:
-        self.kind, self.items = kind, items
+    def __init__(self, container: Any, items: dict[Any, Any]) -> None:
+        self.kind, self.items = type(container), items
+        # An empty one keeps what else it has, such as a defaultdict's factory or a deque's length.
+        self.empty: Any = None if isinstance(container, tuple) else copy.copy(container)
+        if self.empty is not None:
+            self.empty.clear()
+
+    def filled(self, items: dict[Any, Any]) -> Any:
+        if self.empty is None:
+            return getattr(self.kind, "_make", self.kind)(items.values())
+        made = copy.copy(self.empty)
+        if isinstance(made, dict | set):
+            made.update(items if isinstance(made, dict) else items.values())
+        else:
+            made.extend(items.values())
+        return made
 
 
 class State:
@@ -54,16 +69,23 @@ class State:
 
     def _restore(self, root: object) -> None:
         home = isinstance(self._root.thing, weakref.ref) and self._root.thing() is root
-        _restored(self._tree, root, home, {})
+        before = None if home else State(root)
+        try:
+            _restored(self._tree, root, home, {})
+        except InputError:
+            assert before is not None
+            before._restore(root)
+            raise
 
 
 def _attributes(thing: object) -> dict[str, Any]:
     slots = (name for kind in type(thing).__mro__ for name in getattr(kind, "__slots__", ()) if name[:2] != "__")
-    return {name: getattr(thing, name) for name in slots if hasattr(thing, name)} | getattr(thing, "__dict__", {})
+    found = {name: getattr(thing, name) for name in slots if hasattr(thing, name)} | getattr(thing, "__dict__", {})
+    return {name: value for name, value in found.items() if name != "_cache"}
 
 
 def _is_a_part(thing: object, role: bool) -> bool:
-    if isinstance(thing, Spline | PathAim | RayCollider | type):
+    if isinstance(thing, Spline | RayCollider | type):
         return False
     return type(thing).__module__.startswith(_OURS) or (role and (hasattr(thing, "step") or hasattr(thing, "choose")))
 
@@ -72,11 +94,11 @@ def _saved(thing: Any, seen: dict[int, _Object], role: bool = True) -> Any:
     """`role` is whether a stranger here can be a stage or a chooser, and not something that one merely refers to."""
     if isinstance(thing, _UNCHANGING):
         return thing
-    if isinstance(thing, _COPIED) or type(thing).__module__.startswith("numpy.random"):
+    if isinstance(thing, _COPIED) or type(thing).__module__.startswith(_COPIED_MODULES):
         return _copy(thing)
-    if type(thing) in (dict, list, set, collections.deque) or isinstance(thing, tuple):
+    if isinstance(thing, dict | list | set | tuple | collections.deque):
         items = thing.items() if isinstance(thing, dict) else enumerate(thing)
-        return _Group(type(thing), {key: _saved(item, seen, role) for key, item in items})
+        return _Group(thing, {key: _saved(item, seen, role) for key, item in items})
     if id(thing) in seen:
         return seen[id(thing)]
     if not _is_a_part(thing, role):
@@ -84,22 +106,25 @@ def _saved(thing: Any, seen: dict[int, _Object], role: bool = True) -> Any:
     saved = seen[id(thing)] = _Object(thing)
     holds_stages = type(thing).__module__.startswith("camrig._directing.")
     for name, value in _attributes(thing).items():
-        saved.attributes[name] = _Link(value) if is_target_field(thing, name) else _saved(value, seen, holds_stages)
+        saved.attributes[name] = (
+            _Link(value)
+            if is_target_field(thing, name) and not isinstance(value, (tuple, *_UNCHANGING))
+            else _saved(value, seen, holds_stages)
+        )
     return saved
 
 
 def _restored(saved: Any, present: Any, home: bool, seen: dict[int, Any]) -> Any:
     """Away from `home`, in another Director that was made alike, its own objects are used in place of the links."""
     if isinstance(saved, _Link):
+        if not home and isinstance(present, _UNCHANGING):
+            raise InputError("state needs a target, collider or function that this Director does not have just now")
         return saved.thing if home else present
     if isinstance(saved, _Group):
         others: Any = present if isinstance(present, saved.kind) else {}
         others = others if isinstance(others, dict) else dict(enumerate(others))
         items = {key: _restored(item, others.get(key), home, seen) for key, item in saved.items.items()}
-        if saved.kind is dict:
-            return items
-        made = saved.kind._make(items.values()) if hasattr(saved.kind, "_make") else saved.kind(items.values())
-        return collections.deque(made, present.maxlen) if isinstance(present, collections.deque) else made
+        return saved.filled(items)
     if not isinstance(saved, _Object):
         return saved if isinstance(saved, _UNCHANGING) else _copy(saved)
     if id(saved) not in seen:

@@ -20,7 +20,7 @@ from .forecast import Forecast
 from .patience import Patience
 
 _DRAW_IN_LAGS = (0.06, 0.14)  # it hurries as time runs out
-_FASTEST_DRAW_IN = 2.8  # arms a second
+_DRAW_IN_PACES = (2.8, 4.4)  # the most arms a second: when there is time, and when there is not
 _SQUEEZES = 8
 
 
@@ -104,7 +104,11 @@ class Collide(Checked):
     def _measure(self, ball: Ball, view: View, last: _Arm | None, present: float) -> tuple[Ball, _Arm, float]:
         """The ball that fits, the arm as the rig wants it, and how much of that is clear."""
         eye, axes = view._position, view._axes
-        subject = eye if view._subject is None or not self.keep_sight else view._subject + axes._up * self.height
+        subject = (
+            eye
+            if view._subject is None or not self.keep_sight
+            else view._subject + axes._up * (self.height * view._share)
+        )
         arm = _arm_between(subject, subject, eye, view)
         if arm.length and (last is None or last.start == last.subject):
             clear, hit = arm_length(ball, subject, arm.direction, arm.length, present, self.thin, axes._up)
@@ -125,7 +129,8 @@ class Collide(Checked):
         limit = self._limit
         # Aiming a little beyond the full arm gets there in a finite time.
         goal = limit._goal = min(goal, 1.02 * arm.length)
-        least, fastest = min(goal, limit._value), _FASTEST_DRAW_IN * arm.length
+        least = min(goal, limit._value)
+        fastest = min(max(self._forecast.pace_needed, _DRAW_IN_PACES[0] * arm.length), _DRAW_IN_PACES[1] * arm.length)
         calm = min(limit._value, arm.length) - fastest * dt
         hurried = min(max(self._forecast.time_left / 2, _DRAW_IN_LAGS[0]), _DRAW_IN_LAGS[1])
         if limit._follow(goal, dt, hurried if goal < limit._value else self.lag) < least:

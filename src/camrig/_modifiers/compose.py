@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeAlias
 from pyglm import glm
 
 from .._core import checks
-from .._core.aiming import aimed, attitude, local
+from .._core.aiming import aimed, attitude, local, partly
 from .._core.fields import Checked, NonNegative
 from .._core.lens import half_frame
 from .._core.spring import Spring
@@ -65,6 +65,8 @@ class Compose(Checked):
         return _zones(self.position, self.dead_zone, self.hard_limit)
 
     def step(self, view: View, tick: Tick) -> View:
+        if view._jolt is not None:
+            return self.step(view.steady, tick)._jolted(view._jolt)
         subject = view._subject
         if subject is None:
             self._springs = None
@@ -93,6 +95,12 @@ class Compose(Checked):
         # Left to trail in depth, the focus of a turning camera could fall behind the eye.
         if held or not slide:
             focus._value = screen.focus(placed, subject)
+        if view._share < 1:
+            share = view._share**3  # a subject that is fading out ends at the eye, where it has no place on the screen
+            placed = (
+                view._position + (placed[0] - view._position) * share,
+                partly(view._rotation, placed[1], share, view._axes),
+            )
         return view._placed(*placed, subject)
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from pyglm import glm
 
 from .._core import checks
-from .._core.aiming import aimed, attitude, local
+from .._core.aiming import aimed, attitude, local, partly
 from .._core.checks import PointLike
 from .._core.errors import InputError
 from .._core.fields import Checked, Flag, NonNegative
@@ -40,6 +40,8 @@ class Confine(Checked):
             raise InputError("give bounds for a box, or center and radius for a sphere")
 
     def step(self, view: View, tick: Tick) -> View:
+        if view._jolt is not None:
+            return self.step(view.steady, tick)._jolted(view._jolt)
         if view._lens.ortho_height is not None:
             return view._placed(view._position + self._window_move(view), view._rotation, view._subject)
         eye, rotation, subject = self._inside(view._position, glm.dvec3(), 0.0), view._rotation, view._subject
@@ -47,19 +49,25 @@ class Confine(Checked):
             return view
         if self.keep_subject and subject is not None:
             place = local(glm.conjugate(rotation) * (subject - view._position), view._axes)
-            rotation = aimed(attitude(rotation, view._axes), subject - eye, place, view._axes)
+            turned = aimed(attitude(rotation, view._axes), subject - eye, place, view._axes)
+            rotation = turned if view._share == 1 else partly(rotation, turned, view._share**3, view._axes)
         return view._placed(eye, rotation, subject)
 
     def _window_move(self, view: View) -> glm.dvec3:
-        """The window is the frame at the subject's depth. It slides only across the line of sight."""
+        """The window is what is seen of the level's own plane, through the subject. It slides across the screen."""
         width, height = half_frame(view._lens, view._viewport.aspect)
         right, up, forward = view.right * width, view.up * height, view.forward
         middle = view._position + right * view._lens.shift[0] + up * view._lens.shift[1]
-        if view._subject is not None:
-            middle += forward * glm.dot(view._subject - middle, forward)
-        if self.bounds is None:  # the sphere is seen as a circle, whatever the depth
-            middle += forward * glm.dot(checks.point(self.center, "center") - middle, forward)
+        normal, through = forward, checks.point(self.center, "center")
+        if self.bounds is not None:
+            low, high = checks.box(self.bounds, "bounds")
+            normal = _flat_axis(high - low, forward, view._axes._up)
+            through = (low + high) / 2.0 if view._subject is None else glm.clamp(view._subject, low, high)
+        slant = forward / glm.dot(forward, normal)
+        middle += slant * glm.dot(through - middle, normal)
+        right, up = right - slant * glm.dot(right, normal), up - slant * glm.dot(up, normal)
         move = self._inside(middle, glm.abs(right) + glm.abs(up), math.hypot(width, height)) - middle
+        move -= normal * glm.dot(move, normal)
         return move - forward * glm.dot(move, forward)
 
     def _inside(self, point: glm.dvec3, half_size: glm.dvec3, reach: float) -> glm.dvec3:
@@ -84,3 +92,10 @@ class Confine(Checked):
         if distance <= limit - soft:
             return distance
         return limit - soft * math.exp((limit - soft - distance) / soft) if soft else limit
+
+
+def _flat_axis(size: glm.dvec3, forward: glm.dvec3, up: glm.dvec3) -> glm.dvec3:
+    """Of the axes that are not seen edge on, the one that the level is thinnest along: depth, or for a map, height."""
+    normal = glm.dvec3()
+    normal[min((axis for axis in range(3) if abs(forward[axis]) > 0.2), key=lambda a: (size[a], -abs(up[a])))] = 1
+    return normal

@@ -61,6 +61,8 @@ class FrameGroup(Checked):
         self._inside: list[Member] = []
 
     def step(self, view: View, tick: Tick) -> View:
+        if view._jolt is not None:
+            return self.step(view.steady, tick)._jolted(view._jolt)
         members = _as_members(self.members, "members")
         placed = [(member, read_target(member.target)[0]) for member in members if member.weight]
         if members != self.members:
@@ -88,6 +90,11 @@ class FrameGroup(Checked):
             view, max([size._value, *(need for member, need in needs if member in self._inside)])
         )
         self._inside = [member for member, need in needs if need <= size._value]
+        if view._lens.ortho_height is not None and placed:
+            nearest = min(glm.dot(point - view._position, view.forward) - member.radius for member, point in placed)
+            view = view._placed(
+                view._position + view.forward * min(nearest - view._lens.near, 0.0), view._rotation, centre
+            )
         return self._sized(view, centre, size._value)
 
     def _centred(self, view: View, centre: glm.dvec3) -> View:

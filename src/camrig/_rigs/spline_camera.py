@@ -51,7 +51,7 @@ class SplineCamera(Checked):
         self._time = 0.0
         self._jumped = False
         self._horizon = Horizon()
-        self._aim: tuple[tuple[Spline, bool, Axes], PathAim] | None = None
+        self._cache: tuple[tuple[Spline, bool, Axes], PathAim] | None = None
         self._timing = self._plan()
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -121,6 +121,6 @@ class SplineCamera(Checked):
 
     def _path_aim(self, axes: Axes) -> PathAim:
         key = (self.spline, self.even, axes)
-        if self._aim is None or self._aim[0] != key:
-            self._aim = key, PathAim(*key)
-        return self._aim[1]
+        if self._cache is None or self._cache[0] != key:
+            self._cache = key, PathAim(*key)
+        return self._cache[1]

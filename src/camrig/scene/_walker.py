@@ -20,6 +20,7 @@ _LONGEST_STEP = 1 / 30
 _MOST_STEPS = 90
 # A jump still counts this long after the edge was left, and is still owed this long after it was asked for.
 _FORGIVENESS = 0.12
+_GLANCING = 0.1
 
 
 class Capsule(Ball):
@@ -117,33 +118,43 @@ class Walker(Checked):
 
     def _walk(self, body: Capsule, at: glm.dvec3, move: glm.dvec3, ground: Hit) -> glm.dvec3:
         up = self.axes._up
-        end, blocked = self._along(body, at, move)
-        if blocked and self.step_height:
-            raised = body.advance(at, up * self.step_height)[0]
-            over = self._along(body, raised, move)[0]
-            landed, step = body.advance(over, up * -(glm.dot(over - at, up) + 4 * body.skin))
-            if (
-                step is not None
-                and glm.dot(landed - end, move) > 1e-3 * glm.length2(move)
-                and glm.dot(step.point - ground.point, up) <= self.step_height + body.skin
-                and self._bears(body, step)
-            ):
-                self._ground = step
-                return landed
+        end, wall = self._along(body, at, move)
+        if wall is not None and self.step_height:
+            # Lift no more than is needed, if that will do: there may be a lintel over the sill.
+            needed = glm.dot(wall.point - at, up) + self.radius + 2 * body.skin
+            stride = move * max(3 * body.skin / glm.length(move), 1.0)  # a creep must still reach over the edge
+            for lift in (needed, self.step_height) if 0 < needed < self.step_height else (self.step_height,):
+                over = self._along(body, body.advance(at, up * lift)[0], stride)[0]
+                landed, step = self._set_down(body, over, glm.dot(over - at, up) + 4 * body.skin)
+                if (
+                    step is not None
+                    and glm.dot(landed - end, move) > 1e-3 * glm.length2(move)
+                    and glm.dot(step.point - ground.point, up) <= self.step_height + body.skin
+                ):
+                    self._ground = step
+                    return landed
         reach = max(self.step_height, glm.length(move) * math.tan(math.radians(self.max_slope))) + 4 * body.skin
-        landed, below = body.advance(end, up * -reach)
-        self._ground = below if below is not None and self._bears(body, below) else None
-        return end if self._ground is None else landed
+        end, self._ground = self._set_down(body, end, reach)
+        return end
 
-    def _along(self, body: Capsule, at: glm.dvec3, move: glm.dvec3) -> tuple[glm.dvec3, bool]:
-        """Go sideways: up gentle slopes, and along anything steeper. Also says whether there was such a thing."""
+    def _set_down(self, body: Capsule, at: glm.dvec3, reach: float) -> tuple[glm.dvec3, Hit | None]:
+        """Onto what will bear it within `reach` below, or else nowhere."""
+        up = self.axes._up
+        landed, below = body.advance(at, up * -reach)
+        if below is not None and abs(glm.dot(below.normal, up)) < _GLANCING and not self._bears(body, below):
+            aside = body.advance(landed, below.normal * (2 * body.skin))[0]  # it only brushed a riser
+            landed, below = body.advance(aside, up * (glm.dot(at - landed, up) - reach))
+        return (landed, below) if below is not None and self._bears(body, below) else (at, None)
+
+    def _along(self, body: Capsule, at: glm.dvec3, move: glm.dvec3) -> tuple[glm.dvec3, Hit | None]:
+        """Go sideways: up gentle slopes, and along anything steeper. Also gives the first such thing."""
         up = self.axes._up
         walls: list[glm.dvec3] = []
-        wanted = move
+        wanted, first = move, None
         for _ in range(5):
             end, hit = body.advance(at, move)
             if hit is None:
-                return end, bool(walls)
+                return end, first
             at, move = end, move - (end - at)
             move -= up * glm.dot(move, up)
             flatness = glm.dot(hit.normal, up)
@@ -151,10 +162,11 @@ class Walker(Checked):
             if flatness >= self._least_flatness:
                 move += up * (max(-glm.dot(move, level), 0.0) / flatness + 1e-3 * glm.length(move))
             elif glm.length2(level) > 1e-6:
+                first = first or hit
                 walls.append(glm.normalize(level))
                 move = deflected(move, walls, wanted)
                 move -= up * glm.dot(move, up)
-        return at, True
+        return at, first or hit
 
     def _fall(self, body: Capsule, at: glm.dvec3, rise: float, settling: bool = False) -> glm.dvec3:
         up = self.axes._up
