@@ -4,8 +4,9 @@ import json
 
 import numpy as np
 import pytest
+import trimesh
 
-from camrig import Axes, CamrigError
+from camrig import Axes, CamrigError, Ray
 from camrig._apps.own_level import open_level
 from camrig._apps.playground import Playground
 from camrig.game import Input
@@ -48,6 +49,58 @@ def test_in_a_place_the_player_starts_on_the_floor_inside_at_the_right_size(tmp_
     assert abs(start[0]) < 11.5 and abs(start[2]) < 9.5
     assert place == "one box" or np.abs(start[::2]).max() > 2.8
     near(np.linalg.norm(found.frame.to_metres(game.step(0.25, Input("w")).position - offset) - start), 1, 0.02)
+
+
+def building(width, depth, storeys):
+    height = 2.8 * storeys
+    slabs = [((0, 2.8 * storey - 0.1, 0), (width, 0.2, depth)) for storey in range(storeys + 1)]
+    walls = [((x * width / 2, height / 2, 0), (0.2, height, depth)) for x in (-1, 1)]
+    return slabs + walls + [((0, height / 2, z * depth / 2), (width, height, 0.2)) for z in (-1, 1)]
+
+
+@pytest.mark.parametrize(
+    ("boxes", "axes", "scale"),
+    [
+        (building(4, 3.5, 1), Axes.Y_UP, 1),
+        (building(4, 3.5, 1), Axes.Y_UP, 100),
+        (building(10, 10, 8), Axes.Y_UP, 1),
+        (building(10, 10, 8), Axes.Y_UP, 1000),
+        (building(14, 10, 3), Axes.Z_UP, 1),
+        (
+            [((0, -0.1, 0), (30, 0.2, 30)), *(((x, 0.25, x / 2), (0.5, 0.5, 0.5)) for x in range(-12, 13, 3))],
+            Axes.Y_UP,
+            100,
+        ),
+    ],
+    ids=["room", "room in cm", "tower", "tower in mm", "Z-up house", "crates in cm"],
+)
+def test_small_tall_and_bare_places_are_known_for_what_they_are(tmp_path, boxes, axes, scale):
+    found = open_level(save(tmp_path / "place.obj", level(axes, *boxes), scale))
+    assert (found.exhibit, found.frame.axes, found.frame.scale) == (None, axes, scale)
+
+
+def test_a_sky_dome_is_drawn_but_is_neither_the_level_nor_a_roof(tmp_path):
+    scene = trimesh.Scene({"sky": trimesh.creation.icosphere(3, 400)})
+    scene.add_geometry(trimesh.load(save(tmp_path / "yard.obj", level(Axes.Y_UP, *YARD))))
+    scene.export(tmp_path / "domed.glb")
+    found = open_level(tmp_path / "domed.glb")
+    assert (found.exhibit, found.frame.scale) == (None, 1)
+    near(found.walk[0][1], 0, 0.01)
+    assert [item.meshes[0].material.unlit for item in found.backdrop.objects] == [True]
+    assert found.scene.collider.cast(Ray((0, 9, 0), (0, 1, 0))) is None
+
+
+def test_a_start_on_a_thing_makes_it_a_place_in_metres(tmp_path):
+    path = save(tmp_path / "block.obj", level(Axes.Y_UP, ((0, 0, 0), (30, 60, 30))))
+    assert open_level(path).exhibit is not None
+    near(Playground(open_level(path, start=(5, 31, 5))).step(0.5).position, (5, 31.55, 5), 0.02)
+
+
+def test_a_shot_files_defaults_follow_the_levels_scale(tmp_path):
+    (tmp_path / "shots.toml").write_text("version = 1\n[shots.a.FollowCamera]\ntarget = 'player'\nheight = 100")
+    found = open_level(save(tmp_path / "place.obj", level(Axes.Y_UP, *YARD), 100))
+    view = Playground(found, shots=tmp_path / "shots.toml").step(0)
+    near(np.linalg.norm(view.position - view.subject), np.hypot(600, 100))
 
 
 def test_flags_override_every_guess(tmp_path):

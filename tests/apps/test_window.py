@@ -171,3 +171,19 @@ def test_a_shot_file_is_reloaded_on_save_and_a_mistake_keeps_the_last_good_versi
         window.until(lambda _: "no such file" in window.errors)
         path.write_text(text.format("position", 8))
         window.until(lambda state: state["position"] == [0, 8, 9])
+
+
+HIDPI = """
+from camrig.game import Game, _window
+
+# X11 has no HiDPI of its own, so have SDL report what it does on macOS: two pixels to each of the window's units.
+_window.drawable_size = lambda window: (2 * window.size[0], 2 * window.size[1])
+Game(size=(200, 120)).run()
+"""
+
+
+def test_where_a_windows_unit_is_two_pixels_the_picture_and_the_cursor_are_in_pixels(display, tmp_path):
+    (tmp_path / "hidpi.py").write_text(HIDPI)
+    with playing(display, tmp_path, "hidpi.py") as window:
+        state = window.point_at(50, 30)
+    assert (state["size"], state["cursor"]) == ([400, 240], [101, 61])

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from pyglm import glm
 
-from camrig import Axes, CamrigError, Controls, FirstPersonCamera, FollowCamera, OrbitCamera
-from camrig.game import Actor, CameraComponent, Component, Game, HeldComponent, Input, MoveComponent
+from camrig import Axes, CamrigError, Controls, Director, FirstPersonCamera, FollowCamera, OrbitCamera, View
+from camrig.game import Actor, CameraComponent, Canvas, Component, Game, HeldComponent, Input, MoveComponent
 from camrig.scene import box
 
 from support import ROOT, degrees_between, every_axes, near, trace, world
@@ -167,3 +167,26 @@ def test_the_example_game_can_be_played_by_a_script():
         example["game"].step(1 / 60, Input("w"))
     assert len(example["coins"]) == 4
     assert len(example["game"].actors) == 5
+
+
+def test_a_camera_can_leave_a_held_model_behind_or_a_screen_that_has_another_director():
+    game, eyes = Game(), CameraComponent(FirstPersonCamera)
+    rifle = HeldComponent(box(), eyes)
+    actor = game.add(Actor(eyes, rifle, CameraComponent(OrbitCamera)))
+    game.step(0.1)
+    actor.remove(eyes)
+    canvas = Canvas(game.step(0.1))
+    rifle.draw(canvas)
+    assert canvas._meshes == []
+    game.screen.director = Director(OrbitCamera((7, 0, 0)))
+    actor.state = "dead"
+    near(game.step(0.1).subject, (7, 0, 0))
+    with pytest.raises(CamrigError, match="dead"):
+        game.add(actor)
+
+
+def test_a_name_tag_is_written_only_while_its_point_is_in_view():
+    canvas = Canvas(View.look_at((0, 0, 5), (0, 0, 0)))
+    for name, point in (("ahead", (0, 0, 0)), ("behind", (0, 0, 9))):
+        canvas.text(name, canvas.view.project(point))
+    assert [(text.text, text.at) for text in canvas._texts] == [("ahead", (640, 360))]

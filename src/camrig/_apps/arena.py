@@ -49,7 +49,8 @@ def arena(start: tuple[float, ...] | None = None) -> Level:
         flight=flight,
         track=touring(Frame(), flight, below=np.zeros(3)),
         radio=glm.dvec3(*_RADIO),
-        backdrop=[_countryside()],
+        centre=glm.dvec3(0, 0.8, 0),
+        backdrop=Scene([SceneObject("Countryside", _countryside())]),
         sky=Sky(sun_yaw=128, sun_pitch=38, visibility=260),
     )
 

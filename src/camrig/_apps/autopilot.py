@@ -55,7 +55,7 @@ class Autopilot:
         self._routes = {name: Pursuit(self._frame.to_metres(r)) for name, r in routes.items() if r is not None}
         self._focus = None if level.focus is None else self._frame.to_metres(level.focus)
         self._mode: object = None
-        self._swing = Spring(orbit_speed, lag=0.5)
+        self._swing, self._tilt = Spring(orbit_speed, lag=0.5), Spring(-25.0, lag=0.6)
         self._aim: Spring[glm.dvec3] | None = None
 
     def input(self, dt: float) -> Input:
@@ -81,7 +81,7 @@ class Autopilot:
         if isinstance(mode, Follow):
             return self._steer(mode.body, 1.0, dt)
         if isinstance(mode, Orbit):
-            mode.rig.auto_rotate = self._swing.update(self._orbit_rate(mode), dt)
+            mode.rig.auto_rotate = self._swing.update(self._orbit_rate(mode, dt), dt)
             return self._steer(cast.star, 0.45, dt) if self._focus is None else Input()
         return Input()
 
@@ -91,14 +91,22 @@ class Autopilot:
             assert isinstance(body, Player | Car)
             self._game.cast.drive(body, self._steer(body, 1.0, dt))
 
-    def _orbit_rate(self, mode: Orbit) -> float:
-        """Round and round, but back the other way when a wall would squeeze the camera."""
+    def _orbit_rate(self, mode: Orbit, dt: float) -> float:
+        """Round and round, but back the other way, and higher, when a wall would squeeze the camera."""
         axes, rig, cast = self._frame.axes, mode.rig, self._game.cast
         if self._focus is None:
             pivot, way = cast.star.steady(1.1).position, math.copysign(35, self._orbit_speed)
-            rays = (Ray(pivot, axes.rotation(rig.yaw + turn, rig.pitch) * -axes.forward) for turn in (way, -way))
-            hits = (cast.walls.cast(ray, rig.distance, 0.25 * cast.metre) for ray in rays)
-            ahead, behind = (1.0 if hit is None else hit.distance / rig.distance for hit in hits)
+
+            def room(turn: float, pitch: float) -> float:
+                ray = Ray(pivot, axes.rotation(rig.yaw + turn, pitch) * -axes.forward)
+                hit = cast.walls.cast(ray, rig.distance, 0.25 * cast.metre)
+                return 1.0 if hit is None else hit.distance / rig.distance
+
+            best = max(
+                (-25, -45, -62, -78), key=lambda pitch: min(room(0, pitch), room(way, pitch), 0.45) + pitch / 1e3
+            )
+            rig.pitch = self._tilt.update(best, dt)
+            ahead, behind = room(way, rig.pitch), room(-way, rig.pitch)
             if ahead < 0.6 and behind > ahead + 0.2:
                 self._orbit_speed = -self._orbit_speed
         return self._orbit_speed
@@ -133,8 +141,8 @@ class Autopilot:
             yaw, pitch = _angles(self._focus - route.ahead(1.2) - (0, 0 if flying else 1.55, 0))  # the aim lags
         elif tilt is not None:
             pitch = pitch / 2 + tilt
-        elif (radio := self._game.level.radio) is not None:
-            yaw, pitch = _angles(self._frame.to_metres(radio) - here - (0, 1.5, 0))
+        elif (centre := self._game.level.centre) is not None:
+            yaw, pitch = _angles(self._frame.to_metres(centre) - route.ahead(1.2))
         else:
             pitch = pitch / 3 - 12
         if self._aim is None:

@@ -44,10 +44,10 @@ def script(game: Playground, cameras: Sequence[str], frames: int, fps: float) ->
         if name != game.director.live:
             game.choose(name, cut=True)  # a blend between two of these might go through a wall
         caption.text = game.mode.title
-        # Outside the arena the two share one route, where the idle one would be run through.
+        # Outside the arena all share one route, where whoever stood idle would be run through.
+        idle = name in ("spline", "fly") or (name == "orbit" and game.level.exhibit is not None)
         for body in game.bodies:
-            on_show = game.level.exhibit is not None and name in ("orbit", "spline", "fly")
-            body.visible = game.level.radio is not None or (body is game.cast.star and not on_show)
+            body.visible = game.level.radio is not None or (body is game.cast.star and not idle)
         yield pilot.input(1 / fps if frame else 0.0)
 
 

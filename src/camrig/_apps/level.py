@@ -9,7 +9,7 @@ from pyglm import glm
 from .. import Axes, Pose, Spline
 from .._core.checks import Floats
 from ..game import Sky
-from ..scene import Mesh, Scene
+from ..scene import Scene
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,7 @@ class Level:
         flight: In the air.
         track: For the spline camera.
         exhibit: The box round a single object that is on show, which the orbit camera circles.
+        centre: What a flight looks at, if not where it is going.
         radio: Where a sound comes from.
         backdrop: Drawn, but not solid.
     """
@@ -72,8 +73,9 @@ class Level:
     flight: Floats
     track: Track
     exhibit: tuple[glm.dvec3, glm.dvec3] | None = None
+    centre: glm.dvec3 | None = None
     radio: glm.dvec3 | None = None
-    backdrop: list[Mesh] = field(default_factory=list)
+    backdrop: Scene = field(default_factory=lambda: Scene(()))
     sky: Sky = field(default_factory=Sky)
 
     @property

@@ -112,7 +112,7 @@ class Follow(Mode):
     def __init__(self, cast: Cast) -> None:
         super().__init__(cast)
         self.body = self.star = cast.car or cast.player
-        self.keys = "W S\tdrive\nA D\tsteer" if cast.car else "W S\twalk\nA D\tturn\nSpace\tjump"
+        self.keys = "W, S\tdrive\nA, D\tsteer" if cast.car else "W, S\twalk\nA, D\tturn\nSpace\tjump"
         size = (1.4 if cast.car else 0.8) * cast.metre
         self._at_rest, self._moving = 3.5 * size, (4.0 if cast.car is None else 5.0) * size
         height = 0.9 if cast.car else 1.3
@@ -150,7 +150,11 @@ class Orbit(Mode):
         else:
             self.keys += "F\tfit"
             self.shot = self.rig = OrbitCamera(
-                (exhibit[0] + exhibit[1]) / 2.0, yaw=-25, pitch_limits=(-89, 0), lag=0.06, surface=cast.walls
+                (exhibit[0] + exhibit[1]) / 2.0,
+                yaw=-25,
+                pitch_limits=(-89, 0),
+                lag=0.06,
+                surface=cast.walls.ignoring("Ground"),
             )
             self.rig.fit(exhibit, margin=0.2)
 
@@ -243,7 +247,7 @@ class Shoulder(Mode):
 
 class Fly(Mode):
     name, title, captures_mouse, inherits = "fly", "Fly", True, True
-    keys = "WASD\tfly\nMouse\tlook\nE Q\tup, down\nShift\tfaster\nWheel\tspeed"
+    keys = "WASD\tfly\nMouse\tlook\nE, Q\tup, down\nShift\tfaster\nWheel\tspeed"
 
     def __init__(self, cast: Cast) -> None:
         super().__init__(cast)

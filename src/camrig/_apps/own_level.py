@@ -1,5 +1,6 @@
 """Make a playable level of a user's scene."""
 
+import dataclasses
 import logging
 import math
 from pathlib import Path
@@ -17,7 +18,8 @@ from .level import Frame, Level
 from .models import masonry
 from .rails import circling, touring
 from .sightseeing import Walk, plan_walk
-from .survey import Survey, survey
+from .sky_dome import without_sky
+from .survey import Survey, floor_under, survey, usual_axes
 
 _CAR_ROOM = 1.5  # metres to each side
 
@@ -28,17 +30,16 @@ def open_level(
     scene = load(path)
     if not any(len(mesh.indices) for item in scene.objects for mesh in item.meshes):
         raise FileError(f"{path}: there is nothing in it to draw; export it again with its meshes")
-    found = survey(scene, path, axes, scale)
+    scene, sky = without_sky(scene, axes or usual_axes(path))
+    found = survey(scene, path, axes, scale, start)
     wanted = None if start is None else found.frame.to_metres(start)
-    level = _place(path.name, scene, found, wanted) if found.is_place or start is not None else None
-    return level or _exhibit(path.name, scene, found, wanted)
+    level = _place(path.name, scene, found, wanted) if found.is_place else None
+    return dataclasses.replace(level or _exhibit(path.name, scene, found, wanted), backdrop=sky)
 
 
 def _place(title: str, scene: Scene, found: Survey, start: Floats | None) -> Level | None:
     frame = found.frame
-    ground = None if start is None else scene.collider.cast(Ray(frame.to_world(start + (0, 0.5, 0)), -frame.axes.up))
-    if ground is None and not found.is_place:
-        return None
+    ground = None if start is None else floor_under(scene, frame, tuple(frame.to_world(start)))
     if ground is not None:
         start = frame.to_metres(ground.point)
     elif start is not None:
@@ -47,12 +48,13 @@ def _place(title: str, scene: Scene, found: Survey, start: Floats | None) -> Lev
     walk = plan_walk(scene, frame, floor, start)
     if ground is not None and start is not None:
         if walk is None or np.linalg.norm(walk.points[0] - start) > 2 + floor.cell:
-            walk = Walk(start + _ring(1.0, 0) - (0, 0, 1), np.zeros(1))  # it connects with nowhere
+            logging.getLogger("camrig").warning("camrig: there is no room to walk at --start; check it, and --scale")
+            walk = Walk(start + _ring(0.1, 0) - (0, 0, 0.1), np.zeros(1))
         walk.points[0] = start
     if walk is None:
         return None
 
-    points, flight = walk.points, _lifted(scene, frame, walk.points, 3.0)
+    points, flight = walk.points, _lifted(scene, frame, walk.points)
     roomy = len(points) * floor.cell > 60 and np.percentile(walk.room, 8) >= _CAR_ROOM
     drive = np.roll(points, -round(7 / floor.cell), axis=0) if roomy else None
     roofed = np.mean([scene.collider.cast(Ray(point, frame.axes.up)) is not None for point in frame.to_world(flight)])
@@ -63,8 +65,9 @@ def _place(title: str, scene: Scene, found: Survey, start: Floats | None) -> Lev
         frame=frame,
         walk=frame.to_world(points),
         drive=None if drive is None else frame.to_world(drive),
-        flight=frame.to_world(flight if aerial is None else _lifted(scene, frame, points, 7.0)),
-        track=touring(frame, flight) if aerial is None else circling(frame, *aerial, seconds=30),
+        flight=frame.to_world(flight if aerial is None else aerial[0][::-1]),
+        centre=None if aerial is None else glm.dvec3(*frame.to_world(aerial[1])),
+        track=touring(frame, flight, walls=scene.collider) if aerial is None else circling(frame, *aerial, seconds=30),
         sky=Sky(
             sun_pitch=55,
             ambient=1 + 0.7 * min(2 * float(roofed), 1),
@@ -111,14 +114,11 @@ def _ring(radius: float, height: float) -> Floats:
     return np.column_stack([radius * np.sin(turn), np.full(48, height), radius * np.cos(turn)])
 
 
-def _lifted(scene: Scene, frame: Frame, points: Floats, height: float) -> Floats:
+def _lifted(scene: Scene, frame: Frame, points: Floats) -> Floats:
     """The same loop in the air, dipping ahead of low ceilings."""
     waists = frame.to_world(points + np.array([0, 1, 0]))
-    hits = (
-        scene.collider.cast(Ray(waist, frame.axes.up), (height - 0.5) * frame.scale, 0.3 * frame.scale)
-        for waist in waists
-    )
-    heights = points[:, 1] + [height if hit is None else max(0.6 + hit.distance / frame.scale, 1.4) for hit in hits]
+    hits = (scene.collider.cast(Ray(waist, frame.axes.up), 2.5 * frame.scale, 0.3 * frame.scale) for waist in waists)
+    heights = points[:, 1] + [3.0 if hit is None else max(0.6 + hit.distance / frame.scale, 1.4) for hit in hits]
     window = range(-4, 5)
     heights = np.min([np.roll(heights, shift) for shift in window], axis=0)
     lifted = points.copy()

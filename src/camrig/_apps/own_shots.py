@@ -23,7 +23,7 @@ _SECONDS_BETWEEN_LOOKS = 0.2
 class Watching(Mode):
     """For a shot that takes no input: the keys drive whoever it is about."""
 
-    keys = "W S\tgo\nA D\tturn"
+    keys = "W, S\tgo\nA, D\tturn"
 
     def control(self, input: Input, dt: float) -> Controls:
         self.cast.drive(self.cast.star, input)
@@ -42,7 +42,7 @@ class OwnShots:
         self.filmed: set[Body] = set()  # those that the file is about
 
     def load(self) -> tuple[Director, dict[str, Mode]]:
-        director = load_shots(self.path, self._names, axes=self._axes, lens=self._lens)
+        director = load_shots(self.path, self._names, axes=self._axes, lens=self._lens, scale=self._cast.metre)
         for name in director.shots:
             director.preview(name)
         return director, {name: self._mode(name, shot) for name, shot in director.shots.items()}

@@ -29,9 +29,9 @@ class Picker:
         self._points, self._age = [ray.origin, hit.point if hit else ray.at(_MISS_METRES * self._scale)], 0.0
         if hit is None:
             return "nothing"
-        return (
-            f"{plain(hit.object)} at ({hit.point.x:.5g}, {hit.point.y:.5g}, {hit.point.z:.5g}), {hit.distance:.4g} away"
-        )
+        places = max(3 - math.floor(math.log10(self._scale)), 0)  # about a millimetre
+        x, y, z, distance = (f"{round(n, places) + 0.0:.{places}f}" for n in (*hit.point.to_tuple(), hit.distance))
+        return f"{plain(hit.object)} at ({x}, {y}, {z}), {distance} away"
 
     def update(self, dt: float) -> None:
         self._age += dt

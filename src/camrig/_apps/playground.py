@@ -24,7 +24,7 @@ _COMMON_KEYS = """\
 Click\tpick
 G\twhat the cameras are doing
 Backspace\tback to the start
-F11 F12\tfull screen, screenshot
+F11, F12\tfull screen, screenshot
 H\thide this
 Esc\tfree the mouse, quit"""
 
@@ -44,7 +44,13 @@ class Playground(Game):
         solid_cast: bool = True,
     ) -> None:
         frame, metre = level.frame, level.frame.scale
-        reach = float(np.linalg.norm(np.ptp(np.array(level.scene.bounds), axis=0)))
+        reach = float(
+            np.linalg.norm(
+                np.ptp(
+                    np.array([*level.scene.bounds, *(level.backdrop.bounds if level.backdrop.objects else ())]), axis=0
+                )
+            )
+        )
         lens = Lens(fov=62, near=0.1 * metre, far=max(2000 * metre, 2 * reach))
         super().__init__(
             level.scene, size=size, axes=frame.axes, scale=metre, lens=lens, sky=level.sky, quality=quality

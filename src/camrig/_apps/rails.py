@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .. import Spline
+from .. import Collider, Ray, Spline
 from .._core.checks import Floats
 from .level import Frame, Track
 
@@ -17,10 +17,10 @@ def circling(frame: Frame, points: Floats, focus: Floats, seconds: float) -> Tra
     return Track(Spline(frame.to_world(points), closed=True), Spline(frame.to_world([focus] * 2)), seconds)
 
 
-def touring(frame: Frame, points: Floats, below: Floats | None = None) -> Track:
+def touring(frame: Frame, points: Floats, *, below: Floats | None = None, walls: Collider | None = None) -> Track:
     """Round a loop, looking where it goes. It slows for bends and turns early, so a dead end is no whip.
 
-    As it climbs over head height, it turns to look at the point `below`.
+    As it climbs over head height, it turns to look at the point `below`. It turns away from near `walls`.
     """
     closed = np.vstack([points, points[:1]])
     along = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(closed, axis=0), axis=1))])
@@ -34,11 +34,14 @@ def touring(frame: Frame, points: Floats, below: Floats | None = None) -> Track:
     moments = np.linspace(0, times[-1], max(round(times[-1] / _SECONDS_A_SEGMENT), 8) + 1)
     eyes = _resampled(even, times, moments[:-1])
     headings = np.interp(moments, times, yaws[0] + np.concatenate([[0], np.cumsum(bends)]))
+    if walls is not None:
+        opener = [_open_way(frame, walls, eye, heading) for eye, heading in zip(eyes, headings, strict=False)]
+        headings = np.unwrap([*opener, opener[0]])
     # Whole laps of turning are taken out, so that what is blurred joins up with itself.
     laps = np.linspace(0, headings[-1] - headings[0], len(moments))
-    heading = _blurred((headings - laps)[:-1], 2.5) + laps[:-1]
+    heading = _blurred((headings - laps)[:-1], 3) + laps[:-1]
     climb = np.roll(eyes[:, 1], -4) - eyes[:, 1]
-    gaze = np.column_stack([np.sin(heading), _blurred(climb, 2.5) / _GAZE_METRES - 0.1, -np.cos(heading)])
+    gaze = np.column_stack([np.sin(heading), _blurred(climb, 2.5) / _GAZE_METRES - 0.15, -np.cos(heading)])
     if below is not None:
         share = _blurred(np.clip(eyes[:, 1] - 2.8, 0, 1), 4)[:, None] * 0.7
         gaze += share * ((below - eyes) / np.linalg.norm(below - eyes, axis=1, keepdims=True) - gaze)
@@ -48,6 +51,16 @@ def touring(frame: Frame, points: Floats, below: Floats | None = None) -> Track:
         for p in (eyes, eyes + _GAZE_METRES * gaze)
     )
     return Track(rail, sights, float(times[-1]))
+
+
+def _open_way(frame: Frame, walls: Collider, eye: Floats, heading: float) -> float:
+    """The mean of all directions, by how far each can be seen along and how near it is to `heading`."""
+    turns, origin = np.linspace(-np.pi, np.pi, 16, endpoint=False), frame.to_world(eye)
+    ways = frame.to_world(np.column_stack([np.sin(heading + turns), np.zeros(16), -np.cos(heading + turns)]))
+    hits = (walls.cast(Ray(origin, way), _GAZE_METRES * frame.scale) for way in ways)
+    reach = np.array([1.0 if hit is None else hit.distance / frame.scale / _GAZE_METRES for hit in hits])
+    weights = reach**3 * (0.1 + (1 + np.cos(turns)) ** 3 / 8)
+    return heading + float(np.arctan2(weights @ np.sin(turns), weights @ np.cos(turns)))
 
 
 def _resampled(points: Floats, at: Floats, wanted: Floats) -> Floats:

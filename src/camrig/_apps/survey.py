@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from pyglm import glm
 
-from .. import Axes, Ray
+from .. import Axes, Hit, Ray
 from .._core.checks import Floats
 from ..scene import Scene
 from .level import Frame
@@ -44,23 +45,35 @@ def usual_axes(path: Path) -> Axes:
     return Axes.Z_UP if path.suffix.lower() == ".stl" else Axes.Y_UP
 
 
-def survey(scene: Scene, path: Path, axes: Axes | None, scale: float | None) -> Survey:
+def survey(scene: Scene, path: Path, axes: Axes | None, scale: float | None, start: tuple[float, ...] | None) -> Survey:
+    """With a `start` that has a floor under it, the scene is a place whatever it looks like."""
     box, corners = _core(scene)
     choices = [axes or usual_axes(path)]
     if axes is None and path.suffix.lower() not in (".glb", ".gltf"):  # only glTF says which way is up
         other = Axes.Y_UP if choices[0] == Axes.Z_UP else Axes.Z_UP
-        size = box[1] - box[0]
-        if size @ np.array(other.up) < 0.5 * (size @ np.array(choices[0].up)):
+        ups = np.array([choices[0].up, other.up])
+        usual_height, other_height = ups @ (box[1] - box[0])
+        faces = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        usual_floors, other_floors = np.abs(faces @ ups.T).sum(axis=0)
+        flat = other_height < 0.5 * min(usual_height, box[1, 0] - box[0, 0])
+        # A place is flat; or, if it has storeys, has more floor than wall.
+        if flat or (other_floors > 1.25 * usual_floors and usual_height > 0.5 * other_height):
             choices.insert(0, other)
     for choice in choices:
         plain = Frame(choice)
         upright = np.sort(plain.to_metres(box), axis=0)
-        guess = _scale_as_a_place(scene, plain, upright, plain.to_metres(corners), scale)
-        if guess is not None:
+        guess, convincing = _as_a_place(scene, plain, upright, plain.to_metres(corners), scale)
+        asked = start is not None and choice is choices[-1] and floor_under(scene, Frame(choice, scale or guess), start)
+        if convincing or asked:
             return Survey(Frame(choice, scale or guess), upright / (scale or guess), True)
     largest = float((box[1] - box[0]).max()) or 1.0
     scale = scale or (1.0 if 2.5 <= largest <= 8 else largest / _EXHIBIT_METRES)
     return Survey(Frame(choice, scale), upright / scale, False)
+
+
+def floor_under(scene: Scene, frame: Frame, point: tuple[float, ...]) -> Hit | None:
+    """A point that is meant to be on the floor may be a little under it."""
+    return scene.collider.cast(Ray(frame.above(glm.dvec3(*point), 0.5), -frame.axes.up))
 
 
 def surfaces_under(scene: Scene, frame: Frame, x: float, z: float, top: float, bottom: float) -> list[Surface]:
@@ -97,43 +110,50 @@ def _core(scene: Scene) -> tuple[Floats, Floats]:
     return core if sprawls else whole, corners
 
 
-def _scale_as_a_place(scene: Scene, frame: Frame, box: Floats, corners: Floats, scale: float | None) -> float | None:
-    """Its units to a metre, or None if it is a thing rather than a place."""
+def _as_a_place(scene: Scene, frame: Frame, box: Floats, corners: Floats, scale: float | None) -> tuple[float, bool]:
+    """Its units to a metre if it is a place, and whether it looks like one rather than like a thing."""
     width, height, depth = box[1] - box[0]
-    if not scene.triangle_count or min(width, depth) <= 0:
-        return None
-    span, margin = max(width, depth), 0.01 * max(width, depth, height)
-    columns = box[0, ::2] + np.random.default_rng(0).random((200, 2)) * (width, depth)
-    floors, enclosed = [], []
+    span, narrowest = max(width, depth), min(width, depth)
+    if not scene.triangle_count or narrowest <= 0:
+        return 1.0, False
+    columns, margin = box[0, ::2] + np.random.default_rng(0).random((200, 2)) * (width, depth), 0.01 * max(span, height)
+    floors, storeys, enclosed = [], [], []
     for x, z in columns:
         under = surfaces_under(scene, frame, x, z, box[1, 1] + margin, box[0, 1] - margin)
         level = [s for s in under if s.flatness > 0.85 and s.headroom > 0.012 * span]
         # The floor of a room that was made from one box faces down.
-        level = [
-            s for s in level if not s.back_face or (span >= 6 and 0.8 * height < s.headroom < 0.5 * min(width, depth))
-        ]
+        level = [s for s in level if not s.back_face or (span >= 6 and 0.8 * height < s.headroom < 0.55 * narrowest)]
         if level:
             floors.append(level[-1])
+            storeys.append(len(level) - 1)
             eye = frame.to_world((x, level[-1].height + min(0.01 * span, level[-1].headroom / 2), z))
             ways = (frame.axes.rotation(yaw) * frame.axes.forward for yaw in range(10, 360, 60))
             enclosed.append(np.mean([scene.collider.cast(Ray(eye, way), span) is not None for way in ways]))
     if len(floors) < 0.15 * len(columns):
-        return None
-    sprawling, walled, metres = height <= 0.45 * min(width, depth), np.mean(enclosed) > 0.6, span / (scale or 1.0)
-    roomy = metres >= 7 and metres * min(width, depth) / span >= 3
-    if not ((sprawling and (metres >= 12 or walled)) or (walled and roomy and height < 2 * span)):
-        return None
+        return 1.0, False
 
     ceilings = [floor.headroom for floor in floors if floor.headroom < np.inf]
-    if len(ceilings) > 0.3 * len(floors):
-        storey = float(np.median(ceilings))
-        return 1.0 if 1.9 <= storey <= 30 and span >= 4 else _round_unit(storey / 3.5)
+    storey = float(np.median(ceilings)) if len(ceilings) > 0.3 * len(floors) else None
+    unit, walled = scale or 1.0, np.mean(enclosed) > 0.6
+    sprawling = height <= 0.45 * narrowest and (span >= 12 * unit or walled)
+    roomy = span >= 7 * unit and narrowest >= 3 * unit and height < 2 * span
+    if storey is None:
+        return _scale_in_the_open(span, corners), bool(sprawling or (walled and roomy))
+    rooms = narrowest > storey and (1.9 <= storey / unit <= 6 or np.median(storeys) >= 3)
+    return 1.0 if 1.9 <= storey <= 30 else _round_unit(storey / 3), bool(sprawling or (walled and (roomy or rooms)))
+
+
+def _scale_in_the_open(span: float, corners: Floats) -> float:
     if span < 6:
         return _round_unit(span / 40)
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     upright = np.abs(normals[:, 1]) < 0.1 * np.linalg.norm(normals, axis=1)
     wall = float(np.percentile(np.ptp(corners[upright, :, 1], axis=1), 75)) if upright.any() else 0.0
-    return _round_unit(wall / 3) if span > 400 and wall > 60 else _round_unit(span / 300) if span > 6000 else 1.0
+    if span > 400 and wall > 200:
+        return _round_unit(wall / 3)
+    finest = np.percentile(np.linalg.norm(corners[:, 1] - corners[:, 0], axis=1), 10)
+    # In metres, this would be a place miles wide with nothing in it smaller than a house.
+    return 100.0 if span > 1000 and wall > 25 and finest > 10 else _round_unit(span / 300) if span > 6000 else 1.0
 
 
 def _round_unit(guess: float) -> float:

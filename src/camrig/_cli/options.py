@@ -3,12 +3,14 @@
 import enum
 import math
 import re
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from .._core.errors import InputError
+from .._core.text import plain
 
 if TYPE_CHECKING:
     from .._apps.level import Level
@@ -76,9 +78,15 @@ def open_level(scene: Path | None, start: str | None, up: str | None, scale: flo
     axes = None if up is None else survey.UPS.get(up.lower().lstrip("+"))
     if up is not None and axes is None:
         raise InputError(f"--up must be x, y, z, -x, -y or -z, not {up!r}")
-    return own_level.open_level(
+    level = own_level.open_level(
         scene, start=point, axes=axes, scale=None if scale is None else positive(scale, "--scale", 1e9)
     )
+    named = next(name for name, each in survey.UPS.items() if each == level.frame.axes)
+    guesses = (
+        f"{'a place' if level.exhibit is None else 'a thing on show'}, --up {named} --scale {level.frame.scale:.4g}"
+    )
+    print(f"camrig: {plain(scene.name)} is taken as {guesses}", file=sys.stderr)
+    return level
 
 
 def _parse_point(text: str) -> tuple[float, ...]:

@@ -20,6 +20,7 @@ def load_shots(
     *,
     axes: Axes = Axes.Y_UP,
     lens: Lens = DEFAULT_LENS,
+    scale: float = 1.0,
     stages: Iterable[Callable[..., Any]] = (),
 ) -> Director:
     """A Director with a shot file's shots and blends, playing its sequence if it has one. The file runs no code.
@@ -27,6 +28,7 @@ def load_shots(
     Args:
         names: The targets and colliders that the file may refer to.
         lens: What the file's lenses are changes to.
+        scale: World units to a metre. It multiplies the lengths that the file leaves at their defaults.
         stages: Dataclass stages of your own, which the file may then use by their class's name.
     """
     import tomllib  # these take a while to import
@@ -46,7 +48,9 @@ def load_shots(
         curly = "; use straight quotes" if any(quote in text for quote in "“”") else ""
         raise FileError(f"{file}: this is not valid TOML: {error}{curly}") from None
     try:
-        return Reader(names or {}, stages).director(document, axes, checks.instance(Lens)(lens, "lens"))
+        return Reader(names or {}, stages, checks.positive(scale, "scale")).director(
+            document, axes, checks.instance(Lens)(lens, "lens")
+        )
     except Mistake as mistake:
         line = line_of(text, mistake.place)
         where = ": ".join(filter(None, [f"{file}:{line}" if line else str(file), dotted(mistake.place)]))

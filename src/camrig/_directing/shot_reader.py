@@ -37,6 +37,18 @@ VERSION = 1
 RIGS = (FirstPersonCamera, FollowCamera, OrbitCamera, SplineCamera, ShoulderCamera, FlyCamera, FixedCamera)
 MODIFIERS = (Collide, Confine, Compose, FrameGroup, Shake)
 
+# The fields whose defaults are in metres.
+_LENGTHS: dict[type, tuple[str, ...]] = {
+    FirstPersonCamera: ("height",),
+    FollowCamera: ("distance", "height", "look_ahead"),
+    OrbitCamera: ("distance",),
+    ShoulderCamera: ("distance", "height", "side", "radius"),
+    FlyCamera: ("radius",),
+    Collide: ("radius", "thin"),
+    Member: ("radius",),
+    Shake: ("sway", "max_sway"),
+}
+
 
 class Mistake(Exception):
     def __init__(self, place: Place, message: str) -> None:
@@ -94,7 +106,8 @@ def _plain(value: Any, flag: bool, optional: bool, place: Place) -> Any:
 
 
 class Reader:
-    def __init__(self, names: Mapping[str, Any], stages: Iterable[Any]) -> None:
+    def __init__(self, names: Mapping[str, Any], stages: Iterable[Any], scale: float) -> None:
+        self._scale = scale
         self._colliders = {name: thing for name, thing in names.items() if callable(getattr(thing, "cast", None))}
         self._targets = {name: thing for name, thing in names.items() if name not in self._colliders}
         self._stages: dict[str, Any] = {}
@@ -168,6 +181,8 @@ class Reader:
         if isinstance(value, dict) and "collider" in needed and len(self._colliders) == 1:
             value = {"collider": next(iter(self._colliders))} | value
         table = _table(value, place, fields, needed)
+        defaults: dict[str, Any] = {name: fields[name].default for name in _LENGTHS.get(kind, ())}
+        table = {name: metres * self._scale for name, metres in defaults.items()} | table
         return _made(
             kind, {key: self._value(kind, fields[key], item, (*place, key)) for key, item in table.items()}, place
         )

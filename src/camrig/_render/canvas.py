@@ -7,6 +7,7 @@ import numpy as np
 
 from .._core import checks
 from .._core.checks import Floats
+from .._core.screen import ScreenPoint
 from .._core.view import View
 from ..scene import Mesh
 from ..scene._color import ColorLike, as_color
@@ -66,9 +67,16 @@ class Canvas:
     def text(
         self, text: object, at: Anchor | Sequence[float] = "top-left", *, size: float = 15, color: ColorLike = "white"
     ) -> None:
-        """Write on a dark panel, at a named place or just above a pixel. A tab starts a second column."""
+        """Write on a dark panel, at a named place or just above a pixel. A tab starts a second column.
+
+        For a name tag, pass what `view.project` returns; then nothing is written while that is out of view.
+        """
         if isinstance(at, str) and at not in get_args(Anchor):
             raise checks.wrong("at", "a pixel, or one of " + ", ".join(get_args(Anchor)), at)
+        if isinstance(at, ScreenPoint):
+            if not at.visible:
+                return
+            at = at.x, at.y
         place = at if isinstance(at, str) else checks.pair(at, "at")
         self._texts.append(Text(str(text), place, checks.between(1, 500)(size, "size"), as_color(color, "color")))
 

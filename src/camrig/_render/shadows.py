@@ -86,7 +86,7 @@ class Shadows:
         matrix[:3, :3] = light / region.half / np.array([[1], [1], [_DEPTH]])
         for batch, first, length in pieces.within(planes, middle):
             mesh = batch.mesh
-            if mesh.mode != moderngl.TRIANGLES or batch.on_top:
+            if mesh.mode != moderngl.TRIANGLES or batch.on_top or mesh.material.unlit:
                 continue
             cut_out = mesh.features & {"COLORS", "TEXTURE0", "MIRRORED"} | {"MASK"}
             features = set() if mesh.material.alpha_mode == "opaque" else cut_out

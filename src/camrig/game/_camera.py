@@ -42,7 +42,7 @@ class CameraComponent(Component, Generic[R]):
             self.rig = cast(Callable[..., R], rig)(self._target, **settings)
         self.shot = Shot(self.rig, *modifiers, lens=lens)
         self.name = name or type(self.rig).__name__
-        self._screen = screen
+        self._screen, self._shown = screen, False
 
     @property
     def screen(self) -> Screen:
@@ -50,7 +50,7 @@ class CameraComponent(Component, Generic[R]):
 
     @property
     def live(self) -> bool:
-        return self.screen.director.live == self.name
+        return self._shown and self.screen.director.shots[self.screen.director.live] is self.shot
 
     def activate(self, **how: Any) -> None:
         """Make this the live shot. It takes the keywords of `Director.switch`."""
@@ -58,10 +58,12 @@ class CameraComponent(Component, Generic[R]):
 
     def start(self) -> None:
         self.name = self.screen._add(self.name, self.shot)
-        self._last = self.actor.pose
+        self._last, self._shown = self.actor.pose, True
 
     def stop(self) -> None:
-        self.screen._remove(self.name)
+        self._shown = False
+        if self.screen.director.shots.get(self.name) is self.shot:  # the screen may have been given another Director
+            self.screen._remove(self.name)
 
     def _target(self) -> Pose:
         # A shot may be blended from for a while after its actor has gone.

@@ -122,6 +122,8 @@ class Game(Behaviour):
             raise InputError(f"{type(actor).__name__}.__init__ must call super().__init__()")
         if actor._game is not None:
             raise InputError("this actor is already in a game")
+        if actor.state == "dead":
+            raise InputError("this actor is dead; set its state to 'active' to use it again")
         actor._game = self
         self._actors.append(actor)
         for component in actor.components:

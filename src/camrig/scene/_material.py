@@ -87,7 +87,7 @@ class Material:
             None picks "blend" if `color` has alpha, and "opaque" if not.
         metallic_roughness_texture: Roughness in its green, and metallic in its blue.
         double_sided: Draw back faces too.
-        unlit: Show the colour as it is, with no light or shade.
+        unlit: Show the colour as it is, with no light or shade, and cast no shadow.
     """
 
     color: ColorLike = (0.8, 0.8, 0.8)
