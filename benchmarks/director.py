@@ -40,5 +40,6 @@ rivals = {
     "and Shake": lambda: run(True, lambda: [Compose(), Shake()]),
     "and Collide": lambda: run(True, lambda: [Compose(), Collide(level.scene.collider), Shake()]),
 }
-for name, seconds in by_turns(rivals).items():
-    print(f"{name:<18}{seconds / FRAMES * 1e6:6.0f} µs  {seconds / FRAMES * 60:6.2%}")
+for name, times in by_turns(rivals, 25, sorted).items():
+    best, median = (seconds / FRAMES for seconds in (times[0], times[len(times) // 2]))
+    print(f"{name:<18}best {best * 1e6:4.0f} µs {best * 60:6.2%}   median {median * 1e6:4.0f} µs {median * 60:6.2%}")

@@ -4,12 +4,12 @@ import statistics
 import time
 
 
-def by_turns(rivals, rounds=7):
-    """The median seconds that each of these functions takes."""
+def by_turns(rivals, rounds=7, summary=statistics.median):
+    """The median, or another `summary`, of the seconds that each of these functions takes."""
     times = {name: [] for name in rivals}
     for _ in range(rounds):
         for name, work in rivals.items():
             start = time.perf_counter()
             work()
             times[name].append(time.perf_counter() - start)
-    return {name: statistics.median(taken) for name, taken in times.items()}
+    return {name: summary(taken) for name, taken in times.items()}

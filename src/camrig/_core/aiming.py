@@ -30,7 +30,8 @@ def attitude(rotation: glm.dquat, axes: Axes) -> Attitude:
 def from_attitude(yaw: float, pitch: float, roll: float, axes: Axes) -> glm.dquat:
     """The inverse of `attitude`. A positive roll dips the right-hand side."""
     rotation = glm.angleAxis(yaw, axes._yaw_axis) * glm.angleAxis(pitch, axes._pitch_axis)
-    return rotation * glm.angleAxis(roll, axes._roll_axis) if roll else rotation
+    # A smaller roll is only what rounding left in a level camera.
+    return rotation if -1e-14 < roll < 1e-14 else rotation * glm.angleAxis(roll, axes._roll_axis)
 
 
 def aimed(now: Attitude, offset: glm.dvec3, place: glm.dvec3, axes: Axes) -> glm.dquat:
@@ -44,7 +45,7 @@ def aimed(now: Attitude, offset: glm.dvec3, place: glm.dvec3, axes: Axes) -> glm
     distance, length = hypot(to_x, to_y, to_z), hypot(x, y, z)
     if distance < 1e-100 or length < 1e-100:
         return from_attitude(yaw, pitch, roll, axes)
-    if roll:
+    if not -1e-14 < roll < 1e-14:
         x, y = x * cos(roll) + y * sin(roll), y * cos(roll) - x * sin(roll)
     level, side = hypot(to_x, to_z) / distance, x / length
     ahead = sqrt(level * level - side * side) if level > abs(side) else 0.0

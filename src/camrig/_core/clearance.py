@@ -19,7 +19,7 @@ class Ball:
 
     def cast(self, start: glm.dvec3, direction: glm.dvec3, distance: float, share: float = 1.0) -> Hit | None:
         """`share` shrinks the radius."""
-        ray = Ray.__new__(Ray)
+        ray = object.__new__(Ray)
         ray._origin, ray._direction = start, direction
         return self._cast(ray, distance, self.radius * share)
 

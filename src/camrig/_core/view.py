@@ -36,9 +36,7 @@ class Jolt(NamedTuple):
 
     def in_axes(self, axes: Axes) -> tuple[glm.dvec3, glm.dquat]:
         move, turn = self
-        return axes._right * move.x + axes._up * move.y + axes._forward * move.z, from_attitude(
-            turn.x, turn.y, turn.z, axes
-        )
+        return axes._from_local * move, from_attitude(turn.x, turn.y, turn.z, axes)
 
 
 class View(Value):
@@ -112,7 +110,7 @@ class View(Value):
 
     def _placed(self, position: glm.dvec3, rotation: glm.dquat, subject: glm.dvec3 | None) -> "View":
         """`replace` for the library's own stages: it checks and copies nothing."""
-        view = View.__new__(View)
+        view = object.__new__(View)
         view._position, view._rotation, view._subject = position, rotation, subject
         view._lens, view._axes, view._viewport, view._share = self._lens, self._axes, self._viewport, self._share
         view._velocity, view._cut, view._jolt = self._velocity, self._cut, self._jolt

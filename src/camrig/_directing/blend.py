@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 from pyglm import glm
 
-from .._core.aiming import attitude, from_attitude, local
+from .._core.aiming import attitude, from_attitude
 from .._core.lens import Lens
 from .._core.view import Jolt, View
 
 # With a narrower lens than this, as the tangent of half its field of view, perspective can no longer be seen.
 _ALMOST_ORTHOGRAPHIC = 1e-3
 _TURN = 2 * math.pi
+_ZERO = glm.dvec3()
 
 
 class Part(NamedTuple):
@@ -39,58 +40,51 @@ class PullBack(NamedTuple):
 
 def unwound(view: View, near: glm.dvec3 | None) -> glm.dvec3:
     """Yaw, pitch and roll, as near as can be to `near`. Followed from frame to frame, a blend never changes sides."""
-    angles = glm.dvec3(*attitude(view.steady._rotation, view._axes))
+    yaw, pitch, roll = attitude((view if view._jolt is None else view.steady)._rotation, view._axes)
     if near is None:
-        return angles
-    turn = angles - near
-    if glm.length2(turn) < 1:
-        return angles
-    turn = _short(turn)
-    if abs(turn.z) > 1:  # it may have gone over a pole, where yaw and roll both flip
-        other = _short(glm.dvec3(angles.x + math.pi, math.pi - angles.y, angles.z + math.pi) - near)
+        return glm.dvec3(yaw, pitch, roll)
+    turn = _short(yaw - near.x, pitch - near.y, roll - near.z)
+    if not -1 < turn.z < 1:  # it may have gone over a pole, where yaw and roll both flip
+        other = _short(yaw + math.pi - near.x, math.pi - pitch - near.y, roll + math.pi - near.z)
         turn = min(turn, other, key=lambda t: abs(t.x) + abs(t.y) + 2 * abs(t.z))
     return near + turn
 
 
-def _short(angles: glm.dvec3) -> glm.dvec3:
-    return glm.dvec3(math.remainder(angles.x, _TURN), math.remainder(angles.y, _TURN), math.remainder(angles.z, _TURN))
+def _short(yaw: float, pitch: float, roll: float) -> glm.dvec3:
+    return glm.dvec3(math.remainder(yaw, _TURN), math.remainder(pitch, _TURN), math.remainder(roll, _TURN))
 
 
 def mixed(parts: Sequence[Part]) -> tuple[View, PullBack | None]:
     base = parts[-1].view
-    axes = base._axes
-    subjects, eyes, subject_weight = glm.dvec3(), glm.dvec3(), 0.0
+    axes, lens, one_lens, cut = base._axes, base._lens, True, False
+    subjects, subject_weight = _ZERO, 0.0
     for weight, view, _ in parts:
+        one_lens, cut = one_lens and view._lens is lens, cut or view._cut
         if view._subject is not None:
             subjects, subject_weight = subjects + view._subject * weight, subject_weight + weight
-        else:
-            eyes = eyes + view.steady._position * weight
 
-    pivot, angles, place = glm.dvec3(), glm.dvec3(), glm.dvec3()
+    pivot = angles = place = eyes = move = turn = _ZERO
     depths = []
-    for weight, shaken, own_angles in parts:
-        view = shaken.steady
-        own_pivot = _borrowed(view, subjects, subject_weight) if view._subject is None else view._subject
-        own_place = local(glm.conjugate(view._rotation) * (own_pivot - view._position), axes)
+    for weight, view, own_angles in parts:
+        if view._jolt is not None:
+            move, turn, view = move + view._jolt.move * weight, turn + view._jolt.turn * weight, view.steady
+        own_pivot = view._subject
+        if own_pivot is None:
+            own_pivot, eyes = _borrowed(view, subjects, subject_weight), eyes + view._position * weight
+        own_place = axes._to_local * (glm.conjugate(view._rotation) * (own_pivot - view._position))
         pivot, angles, place = pivot + own_pivot * weight, angles + own_angles * weight, place + own_place * weight
         depths.append(own_place.z)
 
-    lens, depth, pull_back = base._lens, place.z, None
-    if any(part.view._lens is not lens for part in parts):
-        lens, depth, pull_back = _lens(parts, depths)
+    pull_back = None
+    if not one_lens:
+        lens, place.z, pull_back = _lens(parts, depths)
     rotation = from_attitude(angles.x, angles.y, angles.z, axes)
-    eye = pivot - rotation * (axes._right * place.x + axes._up * place.y + axes._forward * depth)
+    offset: glm.dvec3 = axes._from_local * place
     # A subject that is fading in starts at the other shot's eye, so that Collide takes hold of it gradually.
-    result = base.steady._placed(eye, rotation, subjects + eyes if subject_weight else None)
-    result._lens, result._cut = lens, any(part.view._cut for part in parts)
+    result = base._placed(pivot - rotation * offset, rotation, subjects + eyes if subject_weight else None)
+    result._lens, result._cut, result._jolt = lens, cut, None
     result._share = subject_weight if subject_weight < 1 - 1e-12 else 1.0
-    jolts = [(part.weight, part.view._jolt) for part in parts if part.view._jolt is not None]
-    if jolts:
-        move, turn = glm.dvec3(), glm.dvec3()
-        for weight, jolt in jolts:
-            move, turn = move + jolt.move * weight, turn + jolt.turn * weight
-        result = result._jolted(Jolt(move, turn))
-    return result, pull_back
+    return result if move is _ZERO else result._jolted(Jolt(move, turn)), pull_back
 
 
 def _borrowed(view: View, subjects: glm.dvec3, weight: float) -> glm.dvec3:

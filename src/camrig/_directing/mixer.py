@@ -58,10 +58,9 @@ class Mixer:
         shake: float,
     ) -> View:
         weights, cutting, pull_back = self.weights, self._cutting, None
-        tick = Tick._trusted(dt, controls, cutting, None, self.warp, shake)
-        if weights.blending:
-            weights.advance(since_switch)
-        if weights.blending:
+        blending = weights.advance(since_switch)
+        tick = Tick._trusted(dt, controls, cutting, None, self.warp, shake, set() if blending else None)
+        if blending:
             parts = self._step_all(shots, blank, tick, since_switch)
             view, pull_back = mixed(parts)
         else:
@@ -93,18 +92,18 @@ class Mixer:
         return run_stage(shots[name], blank, tick)
 
     def _step_all(self, shots: Mapping[str, Stage], blank: View, tick: Tick, since_switch: float) -> list[Part]:
-        weights, running = self.weights.now(), self._running
-        tick = Tick._trusted(tick.dt, tick.controls, tick.snap, None, tick.warp, tick.shake, set())
-        heading, parts = self._heading, {}
+        weights, running, heading = self.weights.now(), self._running, self._heading
+        parts, now_running, new_heading = [], {}, _STILL
         # Those that were running go first, so that a stage that they share with a new shot is not snapped by it.
-        for name in sorted(weights, key=running.__contains__, reverse=True):
+        settled = weights.keys() <= running.keys()
+        for name in weights if settled else sorted(weights, key=running.__contains__, reverse=True):
             view = self._step(name, shots, blank, tick, since_switch)
             if view._cut and name not in running:  # a jump before it was in the picture is none
                 view = view.replace(cut=False)
             before = running[name][1] if name in running and not view._cut else None
             angles = unwound(view, heading if before is None else before)
-            heading = angles if heading is None else heading
-            parts[name] = Part(weights[name], view, angles)
-        self._running = {name: (part.view, part.angles) for name, part in parts.items()}
-        self._heading = sum((part.angles * part.weight for part in parts.values()), _STILL)
-        return list(parts.values())
+            heading, new_heading = angles if heading is None else heading, new_heading + angles * weights[name]
+            parts.append(Part(weights[name], view, angles))
+            now_running[name] = view, angles
+        self._running, self._heading = dict(now_running), new_heading
+        return parts

@@ -68,10 +68,13 @@ class Weights:
         self._interrupted = bool(self._fades) and (self._elapsed > 0 or self._interrupted)
         self.live, self._fades, self._elapsed, self._seconds, self._ease = name, fades, 0.0, seconds, ease
 
-    def advance(self, dt: float) -> None:
-        self._elapsed += dt
-        if self._elapsed >= self._seconds * (1 - 1e-9):
-            self._fades = {}
+    def advance(self, dt: float) -> bool:
+        """Returns whether it is still blending."""
+        if self._fades:
+            self._elapsed += dt
+            if self._elapsed >= self._seconds * (1 - 1e-9):
+                self._fades = {}
+        return bool(self._fades)
 
     def drop(self, name: str) -> None:
         self._fades.pop(name, None)
@@ -79,20 +82,18 @@ class Weights:
     def _at(self, elapsed: float) -> dict[str, float]:
         if not self._fades:
             return {self.live: 1.0}
-        share = min(elapsed / self._seconds, 1.0)
-        ease = EASES[self._ease] if isinstance(self._ease, str) else self._ease
-        done = checks.number(ease(share), "what ease returns")
-        if self._interrupted and self._ease not in ("smooth", "smoother", "in"):
+        share, ease = elapsed / self._seconds if elapsed < self._seconds else 1.0, self._ease
+        done = EASES[ease](share) if isinstance(ease, str) else checks.number(ease(share), "what ease returns")
+        if self._interrupted and ease not in ("smooth", "smoother", "in"):
             done *= math.sin(min(4 * share, 1.0) * math.pi / 2)  # it must not set off with a jolt
-        weights = {
-            name: max(
-                weight * (1 - done) + (rate * elapsed * (1 - elapsed / coasting) ** 2 if elapsed < coasting else 0.0),
-                0.0,
-            )
-            for name, (weight, rate, coasting) in self._fades.items()
-        }
-        total = sum(weights.values())
+        weights, total = {}, 0.0
+        for name, (weight, rate, coasting) in self._fades.items():
+            weight *= 1 - done
+            if elapsed < coasting:
+                weight += rate * elapsed * (1 - elapsed / coasting) ** 2
+            weights[name] = weight if weight > 0 else 0.0
+            total += weights[name]
         if total > 1:
-            weights = {name: weight / total for name, weight in weights.items()}
-        weights[self.live] = max(1 - total, 0.0)
+            weights, total = {name: weight / total for name, weight in weights.items()}, 1.0
+        weights[self.live] = 1 - total
         return weights

@@ -60,6 +60,7 @@ class Collide(Checked):
     lag: NonNegative = 0.45
 
     def __post_init__(self) -> None:
+        self._cache: tuple[object, object, float] = None, None, 0.0
         self._last: _Arm | None = None
         self._limit: Spring[float] | None = None  # on the arm's length, while something holds it in
         self._forecast, self._patience = Forecast(), Patience()
@@ -69,7 +70,10 @@ class Collide(Checked):
         last = None if tick.snap or view._cut else self._last
         if last is not None and glm.length2(tick.warp):
             last = last._replace(subject=last.subject + tick.warp, start=last.start + tick.warp)
-        near_reach = near_plane_reach(lens, view._viewport.aspect) if lens.ortho_height is None else 0.0
+        if self._cache[0] is not lens or self._cache[1] is not view._viewport:
+            reach = near_plane_reach(lens, view._viewport.aspect) if lens.ortho_height is None else 0.0
+            self._cache = lens, view._viewport, reach
+        near_reach = self._cache[2]
         ball = Ball(self.collider, max(self.radius, near_reach, 1e-9))
         present = math.inf if last is None or self._limit is None else last.length
         ball, arm, clear = self._measure(ball, view, last, present)
@@ -80,12 +84,13 @@ class Collide(Checked):
             self._forecast.observe(arm.subject - last.subject, last.direction, arm.direction, up, dt)
         goal = clear
         if self.look_ahead and arm.length > ball.radius:
-            line = arm.start, arm.direction, arm.length
-            goal = min(goal, self._forecast.length(ball, *line, present, self.thin, up, self.look_ahead, dt))
+            _, start, direction, wanted = arm
+            goal = min(
+                goal, self._forecast.length(ball, start, direction, wanted, present, self.thin, up, self.look_ahead, dt)
+            )
         moving = self._forecast.moving(ball, 1.0)
-        length = self._eased(
-            self._patience.shortest(goal if goal < arm.length else math.inf, dt, self.hold, moving), arm, dt
-        )
+        goal = self._patience.shortest(goal if goal < arm.length else math.inf, dt, self.hold, moving)
+        length = self._eased(goal, arm, dt)
         if length > clear and not (last is not None and _can_wait(ball, last, arm._replace(length=length))):
             length = clear
         elif length < clear and self.thin and ball.touching(arm.start + arm.direction * length):

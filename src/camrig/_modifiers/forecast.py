@@ -8,7 +8,8 @@ from .._core.clearance import Ball
 from .arm import arm_length
 
 _SLOTS = 6
-_LOOKS_A_SECOND = 120.0
+_LOOKS_A_SECOND = 60.0
+_AFTER = (4, 3, 5, 0, 2, 1)  # the slot to look at after each: near and far by turns
 _SMOOTHING = 0.05  # seconds
 _MOST_SWING = math.radians(35.0)
 # The share of the look-ahead by which the arm should be short already. The spring that follows it needs that long.
@@ -22,7 +23,8 @@ class Forecast:
         self._velocity = glm.dvec3()
         self._swing = 0.0  # radians a second about up
         self._known = False
-        self._slots: list[tuple[float, float] | None] = [None] * _SLOTS  # (seconds from now, length)
+        self._slots: list[tuple[float, float] | None] = [None] * _SLOTS  # (when, length)
+        self._time = 0.0
         self._next = 0
         self.time_left = math.inf  # before something may cut the arm as it is
         self.pace_needed = 0.0  # to be short enough by then, in units a second
@@ -56,15 +58,13 @@ class Forecast:
         if not self.moving(ball, horizon):
             self._slots = [None] * _SLOTS
             return wanted
-        slots = self._slots
-        if any(slots):
-            slots[:] = [slot and (slot[0] - dt, slot[1]) for slot in slots]
+        slots, self._time = self._slots, self._time + dt if dt < horizon else self._time + horizon
         # The subject will not go through walls either, but it may pass closer to them than the eye can.
         travel = self._velocity * horizon
-        if ball.between(start, start + travel, 0.0):
+        if (far := glm.length(travel)) > ball.skin and ball.cast(start, travel / far, far, 0.0):
             travel = Ball(ball.collider, 0.1 * ball.radius).slide(start, travel) - start
         for _ in range(min(math.ceil(dt * _LOOKS_A_SECOND - 1e-6), _SLOTS)):
-            self._next = (self._next + 1) % _SLOTS
+            self._next = _AFTER[self._next]
             share = (self._next + 1) / _SLOTS
             swing = min(max(self._swing * horizon * share, -_MOST_SWING), _MOST_SWING)
             turned = glm.angleAxis(swing, up) * direction
@@ -72,13 +72,14 @@ class Forecast:
             length, hit = arm_length(ball, place, turned, wanted, present, thin, up)
             if hit is not None and hit.distance <= 0:
                 length, hit = arm_length(ball, ball.freed(place), turned, wanted, present, thin, up)
-            slots[self._next] = (horizon * share, length) if hit is not None and hit.distance > 0 else None
-        goal, pace = wanted, wanted / (horizon * (1 - _EARLY))
-        for when, length in filter(None, slots):
-            goal = min(goal, length + pace * max(when - _EARLY * horizon, 0.0))
-            if length < min(present, wanted) - ball.skin:
-                self.time_left = min(self.time_left, when - horizon / _SLOTS)
-                self.pace_needed = max(
-                    self.pace_needed, (min(present, wanted) - length) / max(when - horizon / _SLOTS, 0.01)
-                )
+            slots[self._next] = (self._time + horizon * share, length) if hit is not None and hit.distance > 0 else None
+        goal, pace, now = wanted, wanted / (horizon * (1 - _EARLY)), min(present, wanted)
+        early, between_slots = _EARLY * horizon, horizon / _SLOTS
+        for due, length in filter(None, slots):
+            when = due - self._time
+            if length < goal:
+                goal = min(goal, length + pace * (when - early)) if when > early else length
+            if length < now - ball.skin:
+                self.time_left = min(self.time_left, when - between_slots)
+                self.pace_needed = max(self.pace_needed, (now - length) / max(when - between_slots, 0.01))
         return goal

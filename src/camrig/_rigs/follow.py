@@ -37,7 +37,7 @@ class FollowCamera(Checked):
 
     def step(self, view: View, tick: Tick) -> View:
         position, rotation = read_target(self.target)
-        axes = view.axes
+        axes = view._axes
         forward = rotation * axes._forward
         ideal = position - forward * self.distance + axes._up * self.height
         if tick.snap or self._eye is None:
