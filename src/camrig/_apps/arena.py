@@ -22,18 +22,8 @@ _RADIO = (0.0, 2.3, 0.0)
 def arena(start: tuple[float, ...] | None = None) -> Level:
     walk = [(-2.6, 13), (-3.6, 5), (-3.6, -2), (-1, -7.5), (0.5, -12), (6, -15.5), (13, -15), (15, -9), (15, -3.5)]
     walk += [(15, 3), (15, 9), (13.5, 15.5), (6, 17), (-1.5, 17)]
-    drive = [
-        (3.5, 10),
-        (5.5, 3),
-        (4, -3.5),
-        (0.4, -8),
-        (-2.5, -13),
-        (-10, -15.5),
-        (-16.3, -12),
-        (-16.6, -4),
-        (-16.6, 5),
-    ]
-    drive += [(-15.5, 13), (-9, 16), (-1, 15)]
+    drive = [(3.5, 10), (5.5, 3), (4, -3.5), (0.4, -8), (-2.5, -13), (-10, -15.5), (-16.3, -12), (-16.6, -4)]
+    drive += [(-16.6, 5), (-15.5, 13), (-9, 16), (-1, 15)]
     rail = [(-5, 5.2, 17.5), (-5, 3.4, 8), (-3.8, 2.6, -1), (0, 2.4, -9), (5, 2.6, -14), (13, 3.6, -13)]
     rail += [(16.5, 4.8, -2), (14, 5.4, 11), (5, 5.6, 19)]
     route = _loop(walk)
@@ -62,10 +52,10 @@ def _loop(corners: list[tuple[float, float]]) -> Floats:
 def _yard() -> Iterator[SceneObject]:
     brick = masonry("#e2b98a", 8, 4, 4, stagger=True)
 
-    def wall(name: str, size: tuple[float, float, float], x: float, z: float, base: float = 0) -> SceneObject:
+    def wall(name: str, size: tuple[float, float, float], x: float, z: float) -> SceneObject:
         width, height, depth = size
         cap = welded((box((width + 0.24, 0.2, depth + 0.24), _TEAL), (0, height / 2 + 0.1, 0)))
-        return SceneObject(name, [box(size, brick), cap], (x, base + height / 2, z))
+        return SceneObject(name, [box(size, brick), cap], (x, height / 2, z))
 
     span = 2 * _HALF
     yield SceneObject("Floor", box((span + 2, 1, span + 2), masonry("#c3c6c4", 4, 4, 6)), (0, -0.5, 0))
@@ -119,17 +109,15 @@ def _props() -> Iterator[SceneObject]:
     for number, (x, y, z, yaw) in enumerate(places, 1):
         yield SceneObject(f"Crate {number}", crate, Pose((x, y, z), Axes.Y_UP.rotation(yaw)))
 
-    tree = welded((box((1.8, 0.5, 1.8), _TEAL), (0, 0.25, 0)), *_tree(0, 0, 1), roughness=1)
+    tree = welded((box((1.8, 0.5, 1.8), _TEAL), (0, 0.25, 0)), *_tree(), roughness=1)
     for number, (x, z) in enumerate([(-18, -18), (18, -18), (-18, 18), (18, 18), (-4, -18.4), (4, -18.4)], 1):
         yield SceneObject(f"Tree {number}", tree, (x, 0, z))
 
 
-def _tree(x: float, z: float, size: float) -> list[Part]:
+def _tree() -> list[Part]:
     crown = [(1.5, "#4f9a45", 0, 4.2, 0), (1.1, "#67ae4d", 0.7, 5.1, 0.4), (1.0, "#3f8a44", -0.8, 3.7, 0.5)]
-    return [
-        (cylinder(0.2 * size, 3.4 * size, "#7a5233", sides=7), (x, 1.7 * size, z)),
-        *((sphere(r * size, color, sides=10), (x + a * size, b * size, z + c * size)) for r, color, a, b, c in crown),
-    ]
+    trunk = (cylinder(0.2, 3.4, "#7a5233", sides=7), (0, 1.7, 0))
+    return [trunk, *((sphere(radius, color, sides=10), (x, y, z)) for radius, color, x, y, z in crown)]
 
 
 def _countryside() -> Mesh:

@@ -11,6 +11,7 @@ from .._core.checks import Floats
 from ..game import Input
 from .bodies import Body
 from .car import STEERING, TOP_SPEED, Car
+from .level import closed_loop, resampled
 from .modes import FLY_SPEED, FirstPerson, Fly, Follow, Orbit, Shoulder
 from .player import Player
 from .playground import Playground
@@ -23,13 +24,12 @@ class Pursuit:
     """Keeps its place along a loop of points, given in metres."""
 
     def __init__(self, points: Floats) -> None:
-        self._points = np.vstack([points, points[:1]])
-        self._lengths = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(self._points, axis=0), axis=1))])
+        self._points, self._lengths = closed_loop(points)
         self._along, self.stuck_for = 0.0, 0.0
 
     def ahead(self, metres: float | Floats) -> Floats:
         where = (self._along + metres) % max(self._lengths[-1], 1e-9)
-        return np.stack([np.interp(where, self._lengths, column) for column in self._points.T], axis=-1)
+        return resampled(self._points, self._lengths, where)
 
     def join(self, point: Floats) -> None:
         self._along = self._lengths[np.linalg.norm(self._points - point, axis=1).argmin()]

@@ -31,10 +31,6 @@ class Car(Body):
         self._speed, self._wheel = Spring(0.0, lag=0.35), Spring(0.0, lag=0.1)
         self._lean = Spring(self.frame.axes.up, lag=0.08)
 
-    @property
-    def moving(self) -> bool:
-        return abs(self.throttle) > 0.05
-
     def model_matrix(self) -> np.ndarray:
         up = glm.normalize(self._lean.value)
         along = self.rotation * self.frame.axes.forward

@@ -34,8 +34,7 @@ def _draw_frustum(canvas: Canvas, name: str, view: View, metre: float, color: st
     near, far = (view.unproject(corners, depth=depth) for depth in (0.0, _FRUSTUM_METRES * metre))
     for line in (near, far, *zip(near[:4], far, strict=False)):
         canvas.line(np.array(line), color=color, width=1.5)
-    if (seen := canvas.view.project(view.position)).visible:
-        canvas.text(name, (seen.x, seen.y), size=12, color=color)
+    canvas.text(name, canvas.view.project(view.position), size=12, color=color)
 
 
 def _draw_zones(canvas: Canvas, compose: Compose) -> None:

@@ -1,5 +1,6 @@
 """A place to play in, and the frame that relates metres to its file's coordinates."""
 
+import functools
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -19,11 +20,12 @@ class Frame:
     axes: Axes = Axes.Y_UP
     scale: float = 1.0
 
-    @property
+    @functools.cached_property
     def matrix(self) -> Floats:
-        """From metres to the file's coordinates."""
+        """From metres to the file's coordinates. It is read-only."""
         matrix = np.eye(4)
         matrix[:3, :3] = np.array([self.axes.right, self.axes.up, -self.axes.forward]).T * self.scale
+        matrix.flags.writeable = False
         return matrix
 
     def to_world(self, metres: Any) -> Floats:
@@ -82,3 +84,14 @@ class Level:
     def focus(self) -> glm.dvec3 | None:
         """The middle of the exhibit."""
         return None if self.exhibit is None else (self.exhibit[0] + self.exhibit[1]) / 2.0
+
+
+def closed_loop(route: Floats) -> tuple[Floats, Floats]:
+    """A route's points with the first repeated at the end, and how far along it each is."""
+    points = np.vstack([route, route[:1]])
+    return points, np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])
+
+
+def resampled(points: Floats, at: Floats, wanted: float | Floats) -> Floats:
+    """The point, or points, at `wanted` on the straight lines between points that are `at` those places."""
+    return np.stack([np.interp(wanted, at, column) for column in points.T], axis=-1)

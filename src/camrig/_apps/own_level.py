@@ -83,7 +83,7 @@ def _exhibit(title: str, scene: Scene, found: Survey, start: Floats | None) -> L
     reach = max(float(np.linalg.norm(size)) / 2, 1e-3)
     foot = np.array([middle[0], low[1] - 0.004 * reach, middle[2]])
     width = max(120.0, 40 * reach)
-    placement = frame.matrix
+    placement = frame.matrix.copy()
     placement[:3, 3] = frame.to_world(foot - (0, 0.5, 0))
     ground = SceneObject("Ground", box((width, 1, width), masonry("#909ba3", 4, 4, 8)), placement)
 

@@ -44,13 +44,8 @@ class Playground(Game):
         solid_cast: bool = True,
     ) -> None:
         frame, metre = level.frame, level.frame.scale
-        reach = float(
-            np.linalg.norm(
-                np.ptp(
-                    np.array([*level.scene.bounds, *(level.backdrop.bounds if level.backdrop.objects else ())]), axis=0
-                )
-            )
-        )
+        corners = np.array([*level.scene.bounds, *(level.backdrop.bounds if level.backdrop.objects else ())])
+        reach = float(np.linalg.norm(np.ptp(corners, axis=0)))
         lens = Lens(fov=62, near=0.1 * metre, far=max(2000 * metre, 2 * reach))
         super().__init__(
             level.scene, size=size, axes=frame.axes, scale=metre, lens=lens, sky=level.sky, quality=quality

@@ -4,7 +4,7 @@ import numpy as np
 
 from .. import Collider, Ray, Spline
 from .._core.checks import Floats
-from .level import Frame, Track
+from .level import Frame, Track, closed_loop, resampled
 
 _SPEED = 4.0  # metres a second, on the straight
 _TURN_RATE = 70.0  # degrees a second that it would turn at, if it stood still to do so
@@ -22,9 +22,8 @@ def touring(frame: Frame, points: Floats, *, below: Floats | None = None, walls:
 
     As it climbs over head height, it turns to look at the point `below`. It turns away from near `walls`.
     """
-    closed = np.vstack([points, points[:1]])
-    along = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(closed, axis=0), axis=1))])
-    even = _resampled(closed, along, np.linspace(0, along[-1], max(int(along[-1] * 4), 16) + 1))
+    closed, along = closed_loop(points)
+    even = resampled(closed, along, np.linspace(0, along[-1], max(int(along[-1] * 4), 16) + 1))
     legs = np.diff(even, axis=0)
     yaws = np.arctan2(legs[:, 0], -legs[:, 2])
     bends = _wrapped(np.roll(yaws, -1) - yaws)
@@ -32,7 +31,7 @@ def touring(frame: Frame, points: Floats, *, below: Floats | None = None, walls:
     times = np.concatenate([[0], np.cumsum(seconds)])
 
     moments = np.linspace(0, times[-1], max(round(times[-1] / _SECONDS_A_SEGMENT), 8) + 1)
-    eyes = _resampled(even, times, moments[:-1])
+    eyes = resampled(even, times, moments[:-1])
     headings = np.interp(moments, times, yaws[0] + np.concatenate([[0], np.cumsum(bends)]))
     if walls is not None:
         opener = [_open_way(frame, walls, eye, heading) for eye, heading in zip(eyes, headings, strict=False)]
@@ -61,10 +60,6 @@ def _open_way(frame: Frame, walls: Collider, eye: Floats, heading: float) -> flo
     reach = np.array([1.0 if hit is None else hit.distance / frame.scale / _GAZE_METRES for hit in hits])
     weights = reach**3 * (0.1 + (1 + np.cos(turns)) ** 3 / 8)
     return heading + float(np.arctan2(weights @ np.sin(turns), weights @ np.cos(turns)))
-
-
-def _resampled(points: Floats, at: Floats, wanted: Floats) -> Floats:
-    return np.column_stack([np.interp(wanted, at, column) for column in points.T])
 
 
 def _wrapped(radians: Floats) -> Floats:

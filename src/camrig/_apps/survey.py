@@ -82,7 +82,7 @@ def surfaces_under(scene: Scene, frame: Frame, x: float, z: float, top: float, b
     ray, gap = Ray(frame.to_world((x, top, z)), down), (top - bottom) * 1e-5
     while len(found) < 40 and top > bottom and (hit := scene.collider.cast(ray, (top - bottom) * frame.scale)):
         height = top - hit.distance / frame.scale
-        flatness = -(hit.normal.x * down.x + hit.normal.y * down.y + hit.normal.z * down.z)
+        flatness = -glm.dot(hit.normal, down)
         found.append(Surface(height, found[-1].height - height if found else np.inf, flatness, hit.back_face))
         ray, top = Ray(hit.point + down * (gap * frame.scale), down), height - gap
     return found
@@ -90,11 +90,12 @@ def surfaces_under(scene: Scene, frame: Frame, x: float, z: float, top: float, b
 
 def _core(scene: Scene) -> tuple[Floats, Floats]:
     """The box round the bulk of the scene, and the corners of some of its triangles."""
-    share = min(_MOST_SAMPLES / max(scene.triangle_count, 1), 1.0)
+    triangles = scene.triangle_count
+    share = min(_MOST_SAMPLES / max(triangles, 1), 1.0)
     parts = []
     for item in scene.objects:
         for mesh in item.meshes:
-            if len(mesh.indices) and (mesh.triangle_count or not scene.triangle_count):
+            if len(mesh.indices) and (mesh.triangle_count or not triangles):
                 rows = np.resize(mesh.indices.T, (3, len(mesh.indices))).T[:: round(1 / share)]
                 parts.append(mesh.vertices[rows] @ item.matrix[:3, :3].T + item.matrix[:3, 3])
     corners, whole = np.concatenate(parts), np.array(scene.bounds)
@@ -106,7 +107,7 @@ def _core(scene: Scene) -> tuple[Floats, Floats]:
     core = np.array([kept.min(axis=0), kept.max(axis=0)])
     width, core_width = np.ptp(whole, axis=0).max(), np.ptp(core, axis=0).max()
     # A fine statue in a plain room is not all that there is to see.
-    sprawls = width > 3 * core_width and (width > 250 or not scene.triangle_count)
+    sprawls = width > 3 * core_width and (width > 250 or not triangles)
     return core if sprawls else whole, corners
 
 

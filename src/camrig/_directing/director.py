@@ -15,7 +15,7 @@ from .._core.pose import Pose
 from .._core.stage import NO_CONTROLS, Controls, Stage, Tick, as_stage
 from .._core.view import DEFAULT_LENS, View
 from .._core.viewport import ViewportLike, as_viewport
-from .blend_table import BlendTable, as_blends, look_up
+from .blend_table import ANY, BlendTable, as_blends, look_up
 from .cutscene import Cutscene, Playhead
 from .mixer import Mixer
 from .shot import run_stage, stages_of
@@ -75,7 +75,7 @@ class Director(Checked):
             raise InputError("shots must hold at least one shot")
         self._shots = {name: as_stage(shot, f"shots[{name!r}]") for name, shot in named.items()}
         self.after, self.blends = _as_stages(after, "after"), as_blends({} if blends is None else blends, "blends")
-        for name in {name for pair in self.blends for name in pair} - {"*"}:
+        for name in {name for pair in self.blends for name in pair} - {ANY}:
             self._known(name, "each name in blends")
         self.chooser, self.shake = chooser, shake
         # Every frame starts from this view, so that no stage's work feeds back into a rig.
@@ -148,10 +148,9 @@ class Director(Checked):
         if controls is not None and not isinstance(controls, Controls):
             raise checks.wrong("controls", "a camrig.Controls", controls)
         blank, mixer, playhead = self._blank, self._mixer, self._playhead
-        if viewport is not None:
-            frame = blank._viewport
-            if viewport is not frame and not (type(viewport) is tuple and viewport == frame._as_size):
-                blank = blank.replace(viewport=as_viewport(viewport))
+        same_size = type(viewport) is tuple and viewport == blank._viewport._as_size
+        if viewport is not None and not same_size and (frame := as_viewport(viewport)) != blank._viewport:
+            blank = blank.replace(viewport=frame)
         clocks = (
             [(part, vars(part).copy()) for part in (mixer.weights, playhead) if part]
             if playhead or self.blending

@@ -93,7 +93,8 @@ class Mixer:
 
     def _step_all(self, shots: Mapping[str, Stage], blank: View, tick: Tick, since_switch: float) -> list[Part]:
         weights, running, heading = self.weights.now(), self._running, self._heading
-        parts, now_running, new_heading = [], {}, _STILL
+        now_running: dict[str, tuple[View, glm.dvec3 | None]] = {}
+        parts, new_heading = [], _STILL
         # Those that were running go first, so that a stage that they share with a new shot is not snapped by it.
         settled = weights.keys() <= running.keys()
         for name in weights if settled else sorted(weights, key=running.__contains__, reverse=True):
@@ -105,5 +106,5 @@ class Mixer:
             heading, new_heading = angles if heading is None else heading, new_heading + angles * weights[name]
             parts.append(Part(weights[name], view, angles))
             now_running[name] = view, angles
-        self._running, self._heading = dict(now_running), new_heading
+        self._running, self._heading = now_running, new_heading
         return parts

@@ -13,7 +13,7 @@ from .._core.lens import Lens
 from .._core.ray import as_collider
 from .._core.spline import Spline
 from .._core.stage import Stage
-from .._core.target import as_target
+from .._core.target import is_target_field
 from .._modifiers.collide import Collide
 from .._modifiers.compose import Compose
 from .._modifiers.confine import Confine
@@ -194,7 +194,7 @@ class Reader:
             return None
         if inner is as_collider or (check is None and field.name == "collider"):
             return self._colliders[_one_of(value, self._colliders, "collider", place)]
-        if (inner is as_target or (check is None and field.name in ("target", "look_at"))) and isinstance(value, str):
+        if is_target_field(kind, field.name) and isinstance(value, str):
             return self._targets[_one_of(value, self._targets, "target", place)]
         if kind is Cue and field.name == "ease":
             return _one_of(value, EASES, "ease", place)

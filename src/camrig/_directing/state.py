@@ -3,7 +3,6 @@
 import collections
 import copy
 import random
-import weakref
 from typing import Any
 
 import numpy as np
@@ -65,10 +64,9 @@ class State:
 
     def __init__(self, root: object) -> None:
         self._tree = _saved(root, {})
-        self._root = _Link(weakref.ref(root))
 
     def _restore(self, root: object) -> None:
-        home = isinstance(self._root.thing, weakref.ref) and self._root.thing() is root
+        home = self._tree.link.thing is root
         before = None if home else State(root)
         try:
             _restored(self._tree, root, home, {})

@@ -8,7 +8,7 @@ from pyglm import glm
 
 from .._core import checks
 from .._core.aiming import aimed, attitude, local, partly
-from .._core.fields import Checked, NonNegative
+from .._core.fields import Checked, Flag, NonNegative
 from .._core.lens import half_frame
 from .._core.spring import Spring
 from .._core.stage import Tick
@@ -53,7 +53,7 @@ class Compose(Checked):
     lag: NonNegative = 0.3
     look_ahead: NonNegative = 0.0
     look_ahead_lag: NonNegative = 0.5
-    look_ahead_vertical: Annotated[bool, checks.flag] = False
+    look_ahead_vertical: Flag = False
     slide: Annotated[bool | None, checks.optional(checks.flag)] = None
 
     def __post_init__(self) -> None:

@@ -11,6 +11,7 @@ from .._core.screen import ScreenPoint
 from .._core.view import View
 from ..scene import Mesh
 from ..scene._color import ColorLike, as_color
+from ..scene._mesh import as_meshes
 from ..scene._scene import Placement, as_matrix
 
 Anchor: TypeAlias = Literal[
@@ -55,9 +56,7 @@ class Canvas:
     ) -> None:
         """Draw at a Pose, a point or a 4×4 matrix. `on_top` is for a held model, which walls must not cut."""
         matrix = as_matrix(placement, "placement")
-        for mesh in meshes if isinstance(meshes, Iterable) else [meshes]:
-            if not isinstance(mesh, Mesh):
-                raise checks.wrong("meshes", "a Mesh, or a list of them", meshes)
+        for mesh in as_meshes(meshes, "meshes"):
             self._place(mesh, matrix, highlight, on_top)
 
     def highlight(self, name: Hashable, strength: float = 0.5) -> None:

@@ -11,6 +11,7 @@ from .._core.pose import Pose
 from .._render.canvas import Canvas
 from .._rigs.first_person import FirstPersonCamera
 from ..scene import Mesh, Scene
+from ..scene._mesh import as_meshes
 from ..scene._scene import Placement, as_matrix
 from ._actor import Component
 from ._camera import CameraComponent
@@ -21,9 +22,7 @@ Model = Mesh | Iterable[Mesh] | Scene
 def _parts(model: Any) -> list[tuple[Mesh, Floats]]:
     if isinstance(model, Scene):
         return [(mesh, item.matrix) for item in model.objects for mesh in item.meshes]
-    meshes = list(model) if isinstance(model, Iterable) else [model]
-    if not all(isinstance(mesh, Mesh) for mesh in meshes):
-        raise checks.wrong("model", "a Mesh, a list of them, or a Scene from camrig.scene.load", model)
+    meshes = as_meshes(model, "model", "a Mesh, a list of them, or a Scene from camrig.scene.load")
     return [(mesh, np.eye(4)) for mesh in meshes]
 
 

@@ -13,7 +13,7 @@ from .._core.checks import PointLike
 from .._core.errors import InputError
 from .._core.ray import Hit, Ray
 from ._bvh import Bvh
-from ._mesh import Mesh
+from ._mesh import Mesh, as_meshes
 from ._scene import Placement, as_matrix
 
 _NOWHERE = (0.0, 0.0, 0.0)
@@ -44,10 +44,7 @@ class MeshCollider:
 
     def add(self, name: Hashable, meshes: Mesh | Iterable[Mesh], placement: Placement = (0, 0, 0)) -> None:
         """Add an object, which hits report as `name`. Objects that use the same Mesh share one tree."""
-        parts = list(meshes) if isinstance(meshes, Iterable) else [meshes]
-        if not all(isinstance(part, Mesh) for part in parts):
-            raise checks.wrong("meshes", "a Mesh, or a list of them", meshes)
-        self._bvh.add(name, parts, as_matrix(placement, "placement"))
+        self._bvh.add(name, as_meshes(meshes, "meshes"), as_matrix(placement, "placement"))
 
     def move(self, name: Hashable, placement: Placement) -> None:
         """Put an object at a Pose, a point or a 4×4 matrix."""

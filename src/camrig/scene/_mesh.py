@@ -1,6 +1,6 @@
 """Geometry with one material."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -58,6 +58,13 @@ class Mesh:
 
     def __repr__(self) -> str:
         return f"Mesh(<{len(self.indices)} {('points', 'lines', 'triangles')[self.indices.shape[1] - 1]}>)"
+
+
+def as_meshes(value: Any, name: str, wanted: str = "a Mesh, or a list of them") -> list[Mesh]:
+    meshes = list(value) if isinstance(value, Iterable) else [value]
+    if not all(isinstance(mesh, Mesh) for mesh in meshes):
+        raise checks.wrong(name, wanted, value)
+    return meshes
 
 
 def _own(values: NDArray[Any], dtype: type) -> NDArray[Any]:

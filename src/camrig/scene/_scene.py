@@ -13,7 +13,7 @@ from .._core.checks import Floats, PointLike
 from .._core.errors import InputError
 from .._core.pose import Pose
 from .._core.view import View
-from ._mesh import Mesh
+from ._mesh import Mesh, as_meshes
 
 if TYPE_CHECKING:
     from ._collider import MeshCollider
@@ -37,9 +37,7 @@ class SceneObject:
 
     def __init__(self, name: str, meshes: Mesh | Iterable[Mesh], placement: Placement = (0, 0, 0)) -> None:
         self.name = name
-        self.meshes = tuple(meshes) if isinstance(meshes, Iterable) else (meshes,)
-        if not all(isinstance(mesh, Mesh) for mesh in self.meshes):
-            raise checks.wrong("meshes", "a Mesh, or a list of them", meshes)
+        self.meshes = tuple(as_meshes(meshes, "meshes"))
         self.matrix = as_matrix(placement, "placement")
 
     def __repr__(self) -> str:
