@@ -17,3 +17,8 @@ def require_extra(extra: str) -> None:
         raise MissingExtraError(
             f'this needs the {extra} extra ({missing[0]} is missing): pip install "camrig[{extra}]"'
         )
+
+
+def require_engine(engine: str) -> None:
+    if find_spec(engine) is None:
+        raise MissingExtraError(f"this adapter needs its engine: pip install {engine}")

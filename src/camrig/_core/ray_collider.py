@@ -11,15 +11,16 @@ from . import checks
 from .checks import PointLike
 from .ray import Hit, Ray
 
-RayFunction: TypeAlias = Callable[[glm.dvec3, glm.dvec3, float], Hit | tuple[float, PointLike] | float | None]
+_Answer: TypeAlias = Hit | tuple[float, PointLike | None] | tuple[float, PointLike | None, Any] | float | None
+RayFunction: TypeAlias = Callable[[glm.dvec3, glm.dvec3, float], _Answer]
 
 
 class RayCollider:
     """A Collider made from an engine's ray function.
 
-    `function(origin, direction, max_distance)` returns None for a miss, and for a hit its distance, a pair of its
-    distance and normal, or a Hit. A sphere becomes ten rays, and each surface that they meet is taken to be flat. That
-    is right for walls and floors, but a pole or a corner can slip between the rays.
+    `function(origin, direction, max_distance)` returns None for a miss, and for a hit its distance,
+    (distance, normal), (distance, normal, object) or a Hit. A sphere becomes ten rays, and each surface that they meet
+    is taken to be flat. That is right for walls and floors, but a pole or a corner can slip between the rays.
     """
 
     def __init__(self, function: RayFunction) -> None:
@@ -49,31 +50,31 @@ class RayCollider:
         return _first_contact(filter(None, found), start, ahead, limit, radius)
 
     def _ray(self, origin: glm.dvec3, direction: glm.dvec3, limit: float) -> Hit | None:
-        distance, normal, hit = self._ask(origin, direction, limit)
+        distance, normal, thing, back_face = self._ask(origin, direction, limit)
         if distance > limit or distance == math.inf:
             return None
         point = origin + direction * distance
         if normal is None:
             normal = self._slope(origin, direction, distance)
         if glm.dot(normal, direction) > 0:
-            return Hit(distance, point, -normal, hit and hit.object, back_face=True)
-        return Hit(distance, point, normal, hit and hit.object, back_face=bool(hit and hit.back_face))
+            return Hit(distance, point, -normal, thing, back_face=True)
+        return Hit(distance, point, normal, thing, back_face=back_face)
 
-    def _ask(self, origin: glm.dvec3, direction: glm.dvec3, limit: float) -> tuple[float, glm.dvec3 | None, Hit | None]:
+    def _ask(self, origin: glm.dvec3, direction: glm.dvec3, limit: float) -> tuple[float, glm.dvec3 | None, Any, bool]:
         answer: Any = self._function(+origin, +direction, limit)
-        hit = answer if isinstance(answer, Hit) else None
+        back_face = isinstance(answer, Hit) and answer.back_face
         if answer is None:
-            return math.inf, None, None
-        if hit is not None:
-            answer = hit.distance, hit.normal
+            return math.inf, None, None, False
+        if isinstance(answer, Hit):
+            answer = answer.distance, answer.normal, answer.object
         elif isinstance(answer, Real):
             answer = answer, None
-        if not isinstance(answer, tuple | list) or len(answer) != 2:
+        if not isinstance(answer, tuple | list) or len(answer) not in (2, 3):
             raise checks.wrong("what the ray function returns", "None, a distance, (distance, normal) or a Hit", answer)
         if answer[0] == math.inf or checks.number(answer[0], "the ray function's distance") < 0:
-            return math.inf, None, None  # MuJoCo says −1 for a miss
+            return math.inf, None, None, False  # MuJoCo says −1 for a miss
         normal = None if answer[1] is None else checks.direction(answer[1], "the ray function's normal")
-        return float(answer[0]), normal, hit
+        return float(answer[0]), normal, answer[2] if len(answer) == 3 else None, back_face
 
     def _slope(self, origin: glm.dvec3, direction: glm.dvec3, distance: float) -> glm.dvec3:
         """The normal, from two more rays close beside the first."""

@@ -15,7 +15,7 @@ Target: TypeAlias = PointLike | Pose | Callable[[], PointLike | Pose]
 
 def read_target(target: Target, name: str = "target") -> tuple[glm.dvec3, glm.dquat]:
     """The target's position and rotation now. The caller must not change them in place."""
-    value = target() if callable(target) else target
+    value = target() if callable(target) and not _is_struct(target) else target
     if isinstance(value, Pose):
         return value._position, value._rotation
     try:
@@ -24,9 +24,14 @@ def read_target(target: Target, name: str = "target") -> tuple[glm.dvec3, glm.dq
         raise checks.wrong(name, "3 finite numbers, a Pose, or a function that returns one of those", value) from None
 
 
+def _is_struct(value: Any) -> bool:
+    """cffi's structs, such as raylib's vectors, all claim to be callable."""
+    return type(value).__module__ == "_cffi_backend"
+
+
 def as_target(value: Any, name: str) -> Target:
     """A point is kept as it came, so that an array or vector that its owner updates in place is followed."""
-    if not callable(value):
+    if not callable(value) or _is_struct(value):
         read_target(value, name)
         if isinstance(value, Iterator):
             raise checks.wrong(name, "a point that can be read on every frame", value)

@@ -79,13 +79,20 @@ class State:
 def _attributes(thing: object) -> dict[str, Any]:
     slots = (name for kind in type(thing).__mro__ for name in getattr(kind, "__slots__", ()) if name[:2] != "__")
     found = {name: getattr(thing, name) for name in slots if hasattr(thing, name)} | getattr(thing, "__dict__", {})
-    return {name: value for name, value in found.items() if name != "_cache"}
+    unsaved = ("_cache", *getattr(type(thing), "_unsaved", ()))
+    return {name: value for name, value in found.items() if name not in unsaved}
+
+
+def _directs(thing: object) -> bool:
+    """By its bases too, as a program may have its own kind of Director."""
+    return any(kind.__module__.startswith("camrig._directing.") for kind in type(thing).__mro__)
 
 
 def _is_a_part(thing: object, role: bool) -> bool:
     if isinstance(thing, Spline | RayCollider | type):
         return False
-    return type(thing).__module__.startswith(_OURS) or (role and (hasattr(thing, "step") or hasattr(thing, "choose")))
+    ours = type(thing).__module__.startswith(_OURS) or _directs(thing)
+    return ours or (role and (hasattr(thing, "step") or hasattr(thing, "choose")))
 
 
 def _saved(thing: Any, seen: dict[int, _Object], role: bool = True) -> Any:
@@ -102,7 +109,7 @@ def _saved(thing: Any, seen: dict[int, _Object], role: bool = True) -> Any:
     if not _is_a_part(thing, role):
         return _Link(thing)
     saved = seen[id(thing)] = _Object(thing)
-    holds_stages = type(thing).__module__.startswith("camrig._directing.")
+    holds_stages = _directs(thing)
     for name, value in _attributes(thing).items():
         saved.attributes[name] = (
             _Link(value)
@@ -126,7 +133,8 @@ def _restored(saved: Any, present: Any, home: bool, seen: dict[int, Any]) -> Any
     if not isinstance(saved, _Object):
         return saved if isinstance(saved, _UNCHANGING) else _copy(saved)
     if id(saved) not in seen:
-        thing = saved.link.thing if home else present if type(present) is saved.kind else object.__new__(saved.kind)
+        fits = type(present) is saved.kind or not seen  # the root is restored in place, whatever its kind
+        thing = saved.link.thing if home else present if fits else object.__new__(saved.kind)
         seen[id(saved)], before = thing, _attributes(thing)
         for name in before.keys() - saved.attributes.keys():
             object.__delattr__(thing, name)

@@ -1,13 +1,12 @@
 """Gamepads, which may be plugged in and out at any time. They all speak as one."""
 
 import contextlib
-import math
 from typing import Any
 
+from .._core.sticks import without_dead_zone
 from ._input import PAD
 from ._sdl import pygame
 
-_DEAD_ZONE = 0.18
 _BUTTONS, _TRIGGERS = PAD[:-2], PAD[-2:]
 
 
@@ -42,17 +41,8 @@ class Gamepads:
                 held.update(name for number, name in enumerate(_BUTTONS) if pad.get_button(number))
                 axes = [max(before, pad.get_axis(number) / 32767, key=abs) for number, before in enumerate(axes)]
         held.update(name for name, pull in zip(_TRIGGERS, axes[4:], strict=True) if pull > 0.5)
-        return held, _stick(axes[0], -axes[1]), _stick(axes[2], -axes[3])
+        return held, without_dead_zone(axes[0], -axes[1]), without_dead_zone(axes[2], -axes[3])
 
     def close(self) -> None:
         self._pads = []
         self._module.quit()
-
-
-def _stick(x: float, y: float) -> tuple[float, float]:
-    """The dead zone is round, and what lies beyond it starts from zero, so that aim neither snaps nor jumps."""
-    length = math.hypot(x, y)
-    if length <= _DEAD_ZONE:
-        return 0.0, 0.0
-    scale = (min(length, 1.0) - _DEAD_ZONE) / (1 - _DEAD_ZONE) / length
-    return x * scale, y * scale
