@@ -13,6 +13,14 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--heavy", action="store_true", help="run only the tests that need the engines and other tools")
+
+
+def pytest_collection_modifyitems(config, items):
+    items[:] = [item for item in items if bool(item.get_closest_marker("heavy")) == config.getoption("--heavy")]
+
+
 @pytest.fixture(scope="session")
 def opengl():
     try:
@@ -21,7 +29,7 @@ def opengl():
         missing(str(error))
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def display(opengl):
     """The name of an X display of the tests' own."""
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):

@@ -1,0 +1,130 @@
+"""MuJoCo: right-handed, with Z up, and robots that face +X. The loop is yours, so there is no `attach`."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from .._core.extras import require_engine
+
+require_engine("mujoco")
+
+import mujoco
+from numpy.typing import NDArray
+
+from .._core import checks
+from .._core.axes import Axes, short_way
+from .._core.checks import PointLike
+from .._core.errors import InputError
+from .._core.pose import Pose
+from .._core.ray import Collider
+from .._core.ray_collider import RayCollider
+from .._core.stage import Controls
+from .._core.view import DEFAULT_VIEWPORT, View
+from .._core.viewport import ViewportLike
+from . import _mujoco_cameras as cameras
+from ._limits import as_axes, as_view, report_unset_viewport
+from ._matrices import NodeTarget, placed
+from ._mujoco_rays import GeomRays
+
+__all__ = ["AXES", "apply", "collider", "controls", "read", "render", "target"]
+
+AXES = Axes.ROS
+_ENGINE = "MuJoCo"
+_ZOOM_STEP = 0.8  # OrbitCamera's
+_left_at: "WeakKeyDictionary[Any, tuple[float, float, float]]" = WeakKeyDictionary()
+
+
+def apply(view: View, camera: Any, *, data: Any = None) -> None:
+    """Give a camera the view's pose and lens. The model's `znear` and `zfar` change to the lens's too.
+
+    Args:
+        view: What to show.
+        camera: A Renderer, after its `update_scene`; a passive viewer; or `model.camera(name)`, on any body.
+        data: The MjData, for a model's camera. It is kept up to date, so `mj_forward` is not needed.
+    """
+    view = as_view(view, AXES, _ENGINE)
+    if isinstance(camera, mujoco.Renderer):
+        report_unset_viewport(view, camera.width, camera.height)
+        cameras.set_scene(view, camera.scene, camera.model)
+    elif _is_viewer(camera):
+        if camera.is_running():
+            with camera.lock():
+                cameras.set_free(view, camera.cam, camera.m)
+                _left_at[camera] = camera.cam.azimuth, camera.cam.elevation, camera.cam.distance
+    else:
+        cameras.set_fixed(view, _camera_id(camera, data), data)
+
+
+def render(view: View, renderer: Any, data: Any, *, scene_option: Any = None) -> NDArray[Any]:
+    """`update_scene`, `apply` and `render` in one. MuJoCo then centres its endless planes on this view."""
+    if not isinstance(renderer, mujoco.Renderer):
+        raise checks.wrong("renderer", "a mujoco.Renderer", renderer)
+    own = mujoco.MjvCamera()
+    own.type = mujoco.mjtCamera.mjCAMERA_USER
+    apply(view, renderer)
+    renderer.update_scene(data, own, scene_option)
+    picture: NDArray[Any] = renderer.render()
+    return picture
+
+
+def read(camera: Any, *, data: Any = None, viewport: ViewportLike | None = None, axes: Axes = AXES) -> View:
+    """What a camera sees: any that `apply` takes. A model's camera knows its viewport only if it has a resolution."""
+    axes = as_axes(axes, AXES, _ENGINE)
+    if isinstance(camera, mujoco.Renderer):
+        return cameras.read_scene(camera.scene, viewport or (camera.width, camera.height), axes)
+    if _is_viewer(camera):
+        if not camera.is_running():
+            raise InputError("camera is a viewer that has been closed")
+        frame = camera.viewport
+        size = viewport or ((frame.width, frame.height) if frame.height else DEFAULT_VIEWPORT)
+        return cameras.read_abstract(camera.cam, camera.m, camera.d, size, axes)
+    fixed = mujoco.MjvCamera()
+    fixed.type, fixed.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, _camera_id(camera, data)
+    width, height = data.model.cam_resolution[fixed.fixedcamid].tolist()
+    size = viewport or ((width, height) if width * height > 1 else DEFAULT_VIEWPORT)
+    return cameras.read_abstract(fixed, data.model, data, size, axes)
+
+
+def target(node: Any, *, forward: PointLike | None = None, axes: Axes = AXES) -> Callable[[], Pose]:
+    """Follow `data.body(name)`, `data.site(name)` or `data.geom(name)`. `forward` is its front, if that is not +X."""
+    if not (hasattr(node, "xpos") and hasattr(node, "xmat") and hasattr(node, "id")):
+        raise checks.wrong("node", "data.body(name) or data.site(name), from the MjData and not the model", node)
+    position, rotation = node.xpos, node.xmat  # views of the simulation's own memory
+    return NodeTarget(node, lambda: placed(position, rotation), forward, as_axes(axes, AXES, _ENGINE))
+
+
+def collider(model: Any, data: Any, *, ignore: Any = (), groups: tuple[int, ...] = (0, 1, 2)) -> Collider:
+    """The model's geoms, by MuJoCo's own rays. A Hit's `object` is the geom's id.
+
+    Args:
+        model: The MjModel.
+        data: Its MjData.
+        ignore: A body, by name, id or `model.body(name)`, or a list of them. What hangs from them is ignored too.
+        groups: The geom groups that count; by default those that MuJoCo draws.
+    """
+    return RayCollider(GeomRays(model, data, ignore, groups))
+
+
+def controls(viewer: Any) -> Controls:
+    """How far the mouse has turned and zoomed a passive viewer's camera since the last `apply`."""
+    if not _is_viewer(viewer):
+        raise checks.wrong("viewer", "what mujoco.viewer.launch_passive returns", viewer)
+    if viewer not in _left_at:
+        return Controls()
+    (azimuth, elevation, distance), now = _left_at.pop(viewer), viewer.cam
+    zoom = math.log(now.distance / distance, _ZOOM_STEP) if now.distance > 0 else 0.0
+    return Controls(yaw=short_way(azimuth - now.azimuth), pitch=now.elevation - elevation, zoom=zoom)
+
+
+def _is_viewer(value: Any) -> bool:
+    # Not isinstance: importing mujoco.viewer needs a window system.
+    return hasattr(value, "is_running") and hasattr(value, "cam")
+
+
+def _camera_id(camera: Any, data: Any) -> int:
+    if not (hasattr(camera, "fovy") and hasattr(camera, "bodyid")):
+        raise checks.wrong("camera", "a mujoco.Renderer, a passive viewer, or model.camera(name)", camera)
+    if not isinstance(data, mujoco.MjData):
+        raise checks.wrong("data", "the MjData, which says where this camera's body is", data)
+    return int(camera.id)

@@ -1,0 +1,143 @@
+"""Panda3D: right-handed, with Z up."""
+
+import builtins
+from collections.abc import Callable
+from typing import Any
+
+from .._core.extras import require_engine
+
+require_engine("panda3d")
+
+from panda3d.core import ClockObject, InputDevice, WindowProperties
+
+from .._core.axes import Axes
+from .._core.checks import PointLike
+from .._core.errors import CamrigError
+from .._core.pose import Pose
+from .._core.ray import Collider
+from .._core.ray_collider import RayCollider
+from .._core.view import View
+from .._core.viewport import ViewportLike
+from . import _panda_camera as nodes
+from ._attached import AttachedDirector, Input, Shots
+from ._devices import Bindings, Devices
+from ._limits import as_axes, as_view
+from ._panda_input import listen
+from ._panda_rays import BulletRays, SolidRays
+
+__all__ = ["AXES", "apply", "attach", "collider", "controls", "read", "target"]
+
+AXES = Axes.Z_UP
+_ENGINE = "Panda3D"
+_STICKS = (InputDevice.Axis.left_x, InputDevice.Axis.left_y, InputDevice.Axis.right_x, InputDevice.Axis.right_y)
+
+
+def apply(view: View, camera: Any = None) -> None:
+    """Give `camera` the view's pose and lens. It is a Camera's NodePath or one above that; by default base.camera."""
+    view, camera = as_view(view, AXES, _ENGINE), _camera(camera)
+    eye = nodes.lens_node(camera)
+    base = getattr(builtins, "base", None)
+    if base is not None and base.camera is not None and base.camera in (camera, camera.get_parent()):
+        base.disable_mouse()  # or the trackball puts the camera back at the origin
+    nodes.place(view, camera, eye, camera.get_top() if camera.has_parent() else type(camera)())
+    nodes.set_lens(view, eye)
+
+
+def read(camera: Any = None, *, viewport: ViewportLike | None = None, axes: Axes = AXES) -> View:
+    """What `camera` sees. The viewport is that of its display region."""
+    camera = _camera(camera)
+    root = camera.get_top() if camera.has_parent() else type(camera)()
+    return nodes.read(nodes.lens_node(camera), root, as_axes(axes, AXES, _ENGINE), viewport)
+
+
+def target(node: Any, *, forward: PointLike | None = None, axes: Axes = AXES) -> Callable[[], Pose]:
+    """Follow a NodePath. `forward` is its front in its own space, such as (0, -1, 0) for most of Panda3D's models."""
+    return nodes.target(node, None, forward, as_axes(axes, AXES, _ENGINE))
+
+
+def collider(root: Any = None, *, ignore: Any = (), mask: Any = None) -> Collider:
+    """The collision solids below `root` (by default base.render) or, if it has none, its visible geometry.
+
+    Args:
+        root: A NodePath, or a BulletWorld.
+        ignore: The player, or a list of nodes. What hangs from them is ignored too.
+        mask: A BitMask32 that chooses what is hit, such as GeomNode.get_default_collide_mask().
+    """
+    if hasattr(root, "ray_test_all"):
+        return RayCollider(BulletRays(root, ignore, mask))
+    root = _base().render if root is None else nodes.as_node(root, "root")
+    return RayCollider(SolidRays(root, root.get_top(), ignore, mask, lambda path: path))
+
+
+def controls(bindings: Bindings | None = None) -> Devices:
+    """The main window's mouse and keys, and any gamepad. The mouse counts as captured while its cursor is hidden."""
+    base, devices = _base(), Devices(bindings)
+    last = (0.0, 0.0)
+
+    def captured_move() -> tuple[float, float] | None:
+        nonlocal last
+        window = base.win.get_properties()
+        if not window.cursor_hidden:
+            return None
+        pointer, before = base.win.get_pointer(0), last
+        last = pointer.x, pointer.y
+        move = last[0] - before[0], last[1] - before[1]
+        middle = window.get_x_size() // 2, window.get_y_size() // 2
+        if window.mouse_mode != WindowProperties.M_relative and any(move) and base.win.move_pointer(0, *middle):
+            last = middle
+        return move if pointer.in_window else (0.0, 0.0)
+
+    def sticks() -> list[Any]:
+        pads = base.devices.get_devices(InputDevice.DeviceClass.gamepad)
+        for pad in pads:
+            pad.poll()
+        return [tuple(pad.find_axis(axis).value for axis in _STICKS) for pad in pads]
+
+    listener = listen(devices, base, captured_move, lambda: base.mouseWatcherNode.is_over_region(), sticks)
+    listener.accept("wheel_up", devices._scroll, [1.0])
+    listener.accept("wheel_down", devices._scroll, [-1.0])
+    return devices
+
+
+_devices = controls
+
+
+def attach(shots: Shots, camera: Any = None, *, controls: Input = True, **options: Any) -> AttachedDirector:
+    """Run `shots` on `camera` in a task that comes after the game's own, and turn the trackball off.
+
+    Args:
+        shots: What a Director takes, or a Director.
+        camera: By default base.camera.
+        controls: Bindings, your own function from dt to Controls, or False for no input.
+        options: For the Director, such as `after` and `lens`.
+    """
+    base, camera = _base(), _camera(camera)
+    eye = nodes.lens_node(camera)
+    director = AttachedDirector(shots, AXES, _ENGINE, controls, options)
+    director._take_over((_ENGINE, eye.node().this), _devices)
+    if base.mouse2cam is not None and base.mouse2cam.has_parent() and eye == base.cam:
+        director._undo.callback(_resume_trackball, base)
+        base.disable_mouse()
+
+    def frame(task: Any) -> Any:
+        dt = ClockObject.get_global_clock().dt
+        apply(director._frame(dt, director._controls(dt), nodes.region_of(eye) or (0, 0)), camera)
+        return task.cont
+
+    director._undo.callback(base.task_mgr.remove, base.task_mgr.add(frame, "camrig", sort=nodes.TASK_SORT))
+    return director
+
+
+def _resume_trackball(base: Any) -> None:
+    base.mouseInterfaceNode.set_mat(base.camera.get_transform().get_inverse().get_mat())
+    base.enable_mouse()
+
+
+def _base() -> Any:
+    if not hasattr(builtins, "base"):
+        raise CamrigError("there is no ShowBase yet; make it first")
+    return vars(builtins)["base"]
+
+
+def _camera(camera: Any) -> Any:
+    return nodes.as_node(_base().camera if camera is None else camera, "camera")

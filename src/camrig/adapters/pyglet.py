@@ -1,0 +1,174 @@
+"""pyglet, alone or with moderngl. It takes matrices, so any axes will do."""
+
+import contextlib
+from collections.abc import Callable
+from typing import Any
+
+from .._core.extras import require_engine
+
+require_engine("pyglet")
+
+import numpy as np
+import pyglet
+from pyglet.math import Mat4
+
+from .._core import checks
+from .._core.axes import Axes
+from .._core.errors import InputError
+from .._core.view import DEFAULT_VIEWPORT, View
+from .._core.viewport import ViewportLike
+from .._directing.director import Director
+from ._attached import AttachedDirector, Input, Shots
+from ._devices import BUTTONS, KEYS, Bindings, Devices
+from ._limits import report_unset_viewport
+from ._matrices import view_from
+
+__all__ = ["AXES", "apply", "attach", "controls", "read"]
+
+AXES = Axes.Y_UP
+_UNIFORMS = ("view", "projection")
+
+
+def apply(view: View, camera: Any, *, uniforms: tuple[str, str] = _UNIFORMS) -> None:
+    """Set a Window's `view` and `projection`, or the two mat4 `uniforms` of a moderngl or pyglet program."""
+    view = checks.instance(View)(view, "view")
+    matrices = [Mat4(*np.array(matrix).T.ravel().tolist()) for matrix in (view.view_matrix(), view.projection_matrix())]
+    if _is_window(camera):
+        report_unset_viewport(view, *camera.get_size())
+        camera.view, camera.projection = matrices
+    else:
+        for name, matrix in zip(_known(uniforms, camera), matrices, strict=True):
+            camera[name] = tuple(matrix)
+
+
+def read(
+    camera: Any, *, viewport: ViewportLike | None = None, axes: Axes = AXES, uniforms: tuple[str, str] = _UNIFORMS
+) -> View:
+    """What a Window or a program sees. A program does not know its viewport."""
+    if _is_window(camera):
+        values, size = [camera.view, camera.projection], camera.get_size()
+    else:
+        values, size = [getattr(camera[name], "value", camera[name]) for name in _known(uniforms, camera)], None
+    to_camera, projection = (np.array(tuple(value), float).reshape(4, 4).T for value in values)
+    if not abs(np.linalg.det(to_camera)) > 0:
+        raise InputError("camera has no view matrix yet")
+    return view_from(np.linalg.inv(to_camera), projection, viewport or size or DEFAULT_VIEWPORT, axes)
+
+
+def controls(window: Any, bindings: Bindings | None = None) -> Devices:
+    """A Window's mouse and keys, and any gamepad. The mouse counts as captured while it is exclusive."""
+    window, devices = _window(window), Devices(bindings)
+    keys = {getattr(pyglet.window.key, name.upper()): name for name in KEYS}
+    buttons = {getattr(pyglet.window.mouse, name.upper()): name for name in BUTTONS}
+
+    def on_event(event: str, *details: Any) -> None:
+        if event in ("on_key_press", "on_key_release") and details[0] in keys:
+            devices._key(keys[details[0]], event == "on_key_press")
+        elif event in ("on_mouse_motion", "on_mouse_drag"):
+            x, y, right, up = details[:4]
+            devices._capture(window._mouse_exclusive)
+            if devices._captured:
+                devices._move_by(right, -up)
+            else:
+                devices._move_to((x + 0.5, window.height - y - 0.5))
+        elif event in ("on_mouse_press", "on_mouse_release") and details[2] in buttons:
+            button = {buttons[details[2]]}
+            devices._hold(devices._held | button if event == "on_mouse_press" else devices._held - button)
+        elif event == "on_mouse_scroll":
+            devices._scroll(details[3])
+        elif event == "on_deactivate":  # no release will come
+            devices._let_go()
+
+    _listen_to_gamepads(devices)
+    _overhear(window, on_event, devices._hooks)
+    return devices
+
+
+_devices = controls
+
+
+def attach(
+    shots: Shots,
+    window: Any,
+    *programs: Any,
+    uniforms: tuple[str, str] = _UNIFORMS,
+    controls: Input = True,
+    **options: Any,
+) -> AttachedDirector:
+    """Run `shots` just before each `on_draw`, on the window's own matrices or on those of the `programs`.
+
+    Args:
+        shots: What a Director takes, or a Director.
+        window: A pyglet Window.
+        programs: moderngl or pyglet programs. With any, the window keeps its 2D matrices for text and sprites.
+        uniforms: What the programs call their view and projection matrices.
+        controls: Bindings, your own function from dt to Controls, or False for no input.
+        options: For the Director, such as `after` and `lens`.
+    """
+    window, cameras = _window(window), programs or (window,)
+    for program in programs:
+        _known(uniforms, program)
+    axes = shots.axes if isinstance(shots, Director) else options.get("axes", AXES)
+    director = AttachedDirector(shots, axes, "pyglet", controls, options)
+    director._take_over(("pyglet", id(cameras[0])), lambda bindings: _devices(window, bindings))
+
+    def on_event(event: str, *_: Any) -> None:
+        if event == "on_draw":
+            dt = director._elapsed()
+            view = director._frame(dt, director._controls(dt), window.get_size())
+            for camera in cameras:
+                apply(view, camera, uniforms=uniforms)
+
+    _overhear(window, on_event, director._undo)
+    return director
+
+
+def _listen_to_gamepads(devices: Devices) -> None:
+    sticks: dict[Any, dict[str, Any]] = {}
+
+    # Only this event has up as positive on every system.
+    def on_stick_motion(pad: Any, stick: str, way: Any) -> None:
+        sticks.setdefault(pad, {"leftstick": (0, 0), "rightstick": (0, 0)})[stick] = way
+        devices._sticks = [(*each["leftstick"], *each["rightstick"]) for each in sticks.values()]
+
+    with contextlib.suppress(OSError):  # a machine may have no input devices at all
+        for pad in pyglet.input.get_controllers():
+            with contextlib.suppress(pyglet.input.DeviceException):
+                pad.open()
+                pad.push_handlers(on_stick_motion)
+                devices._hooks.callback(pad.close)
+
+
+def _overhear(window: Any, listener: Callable[..., None], undo: contextlib.ExitStack) -> None:
+    """Hear each event first. A pushed handler would not: a later `@window.event` replaces it."""
+    if "_camrig_listeners" not in vars(window):
+        window._camrig_listeners, dispatch = [], window.dispatch_event
+
+        def overheard(*event: Any) -> Any:
+            for each in list(window._camrig_listeners):
+                each(*event)
+            return dispatch(*event)
+
+        window.dispatch_event = overheard
+    window._camrig_listeners.append(listener)
+    undo.callback(window._camrig_listeners.remove, listener)
+
+
+def _known(uniforms: tuple[str, str], program: Any) -> tuple[str, str]:
+    if not hasattr(program, "__setitem__") or not (hasattr(program, "uniforms") or hasattr(program, "glo")):
+        raise checks.wrong("camera", "a pyglet Window, or a moderngl or pyglet program", program)
+    present = list(getattr(program, "uniforms", program))
+    if len(uniforms) != 2 or not set(uniforms) <= set(present):
+        raise checks.wrong("uniforms", f"the program's view and projection matrices, out of {present}", uniforms)
+    return uniforms
+
+
+def _is_window(value: Any) -> bool:
+    # Not isinstance: naming pyglet.window opens a display, which a program under moderngl alone may not have.
+    return hasattr(value, "dispatch_event") and hasattr(value, "get_size")
+
+
+def _window(window: Any) -> Any:
+    if not _is_window(window):
+        raise checks.wrong("window", "a pyglet Window", window)
+    return window

@@ -1,0 +1,177 @@
+"""PyVista: right-handed, with Z up."""
+
+from collections.abc import Callable
+from typing import Any
+
+from .._core.extras import require_engine
+
+require_engine("pyvista")
+
+import pyvista
+from vtkmodules.vtkInteractionStyle import vtkInteractorStyleUser
+from vtkmodules.vtkRenderingCore import vtkCamera, vtkProp3D
+
+from .._core import checks
+from .._core.axes import Axes
+from .._core.checks import PointLike
+from .._core.lens import Lens
+from .._core.pose import Pose
+from .._core.ray import Collider
+from .._core.ray_collider import RayCollider
+from .._core.view import DEFAULT_VIEWPORT, View
+from .._core.viewport import Viewport, ViewportLike, as_viewport
+from ._attached import AttachedDirector, Input, Shots
+from ._devices import BUTTONS, Bindings, Devices
+from ._limits import as_axes, as_view, finite_far
+from ._matrices import NodeTarget, focus_distance
+from ._vtk_rays import ActorRays
+
+__all__ = ["AXES", "apply", "attach", "collider", "controls", "read", "target"]
+
+AXES = Axes.Z_UP
+_ENGINE = "PyVista"
+_FRAME_MILLISECONDS = 16
+
+
+def apply(view: View, camera: Any) -> None:
+    """Give a Camera, or a Plotter's active one, the view's pose and lens. Call `render` before a screenshot."""
+    view, camera = as_view(view, AXES, _ENGINE), _camera(camera)
+    lens = view._lens
+    # VTK's own setters, as PyVista's `position` works out a clipping range of its own.
+    camera.SetPosition(*view._position)
+    camera.SetFocalPoint(*(view._position + view.forward * focus_distance(view)))
+    camera.SetViewUp(*view.up)
+    camera.SetUseHorizontalViewAngle(False)
+    camera.SetViewAngle(lens.fov)
+    camera.SetParallelProjection(lens.ortho_height is not None)
+    camera.SetParallelScale(lens.ortho_height / 2 if lens.ortho_height else camera.GetParallelScale())
+    camera.SetWindowCenter(*lens.shift)
+    camera.SetUseExplicitAspectRatio(lens.pixel_aspect != 1)
+    camera.SetExplicitAspectRatio(view._viewport.aspect * lens.pixel_aspect)
+    camera.SetClippingRange(lens.near, finite_far(lens))
+    if isinstance(camera, pyvista.Camera):
+        camera.is_set = True  # or the first `show` frames the scene instead
+
+
+def read(camera: Any, *, viewport: ViewportLike | None = None, axes: Axes = AXES) -> View:
+    """What a Plotter or a Camera sees. Only a Plotter knows its viewport."""
+    if isinstance(camera, pyvista.BasePlotter):
+        viewport, camera = viewport or Viewport(*_region(camera.renderer)), camera.camera
+    frame, camera = as_viewport(viewport or DEFAULT_VIEWPORT), _camera(camera)
+    stretch = camera.GetExplicitAspectRatio() / frame.aspect if camera.GetUseExplicitAspectRatio() else 1.0
+    (near, far), fov = camera.GetClippingRange(), camera.GetViewAngle()
+    if camera.GetUseHorizontalViewAngle():
+        fov = Lens(fov=fov).horizontal_fov(1 / (frame.aspect * stretch))
+    height = 2 * camera.GetParallelScale() if camera.GetParallelProjection() else None
+    lens = Lens(fov=fov, near=near, far=far, ortho_height=height, shift=camera.GetWindowCenter(), pixel_aspect=stretch)
+    eye, aim, axes = camera.GetPosition(), camera.GetFocalPoint(), as_axes(axes, AXES, _ENGINE)
+    return View.look_at(eye, aim, up=camera.GetViewUp(), lens=lens, axes=axes, viewport=frame)
+
+
+def target(node: Any, *, forward: PointLike | None = None, axes: Axes = AXES) -> Callable[[], Pose]:
+    """Follow an actor's origin, by its position, orientation and user matrix. `forward` is its front, if not +Y."""
+    if not isinstance(node, vtkProp3D):
+        raise checks.wrong("node", "an actor, such as add_mesh returns", node)
+    return NodeTarget(
+        node, lambda: pyvista.array_from_vtkmatrix(node.GetMatrix()), forward, as_axes(axes, AXES, _ENGINE)
+    )
+
+
+def collider(source: Any, *, ignore: Any = ()) -> Collider:
+    """The visible actors of a Plotter, or a list of actors, where they are now. A Hit's `object` is the actor.
+
+    `ignore` is the player's actor, or a list of them.
+    """
+    return RayCollider(ActorRays(source.renderer if isinstance(source, pyvista.BasePlotter) else source, ignore))
+
+
+def controls(plotter: Any, bindings: Bindings | None = None) -> Devices:
+    """A Plotter's mouse and keys. By default the left button looks, and the others pan.
+
+    VTK's own dragging and keys, such as W for wireframe, are off until it is closed.
+    """
+    devices = Devices(bindings or Bindings(look="left", pan=("middle", "right")))
+    # Listening on the style lets widgets take their own drags first.
+    style, interactor = _silence(_plotter(plotter), devices._hooks), plotter.iren.interactor
+
+    def on_event(_: Any, event: str) -> None:
+        x, y = interactor.GetEventPosition()
+        devices._move_to((x + 0.5, interactor.GetSize()[1] - y - 0.5))
+        if event.startswith("Key"):
+            devices._key((interactor.GetKeySym() or "").lower(), event == "KeyPressEvent")
+        elif "Wheel" in event:
+            devices._scroll(1.0 if "Forward" in event else -1.0)
+        elif "Button" in event:
+            button = {event.partition("Button")[0].lower()}
+            devices._hold(devices._held | button if "Press" in event else devices._held - button)
+
+    presses = [f"{button.title()}Button{way}" for button in BUTTONS for way in ("Press", "Release")]
+    for event in ("MouseMove", "MouseWheelForward", "MouseWheelBackward", "KeyPress", "KeyRelease", *presses):
+        style.AddObserver(f"{event}Event", on_event)
+    return devices
+
+
+_devices = controls
+
+
+def attach(shots: Shots, plotter: Any, *, controls: Input = True, **options: Any) -> AttachedDirector:
+    """Run `shots` at the start of each render of the plotter's active subplot, and keep a shown window drawing.
+
+    Args:
+        shots: What a Director takes, or a Director.
+        plotter: A Plotter. VTK's own dragging and keys are off meanwhile.
+        controls: Bindings, your own function from dt to Controls, or False for no input.
+        options: For the Director, such as `after` and `lens`.
+    """
+    renderer, interactor = _plotter(plotter).renderer, plotter.iren.interactor
+    director = AttachedDirector(shots, AXES, _ENGINE, controls, options)
+    director._take_over((_ENGINE, id(renderer)), lambda bindings: _devices(plotter, bindings))
+    undo = director._undo
+    if not isinstance(director._input, Devices):
+        _silence(plotter, undo)
+
+    def frame(*_: Any) -> None:
+        dt = director._elapsed()
+        apply(director._frame(dt, director._controls(dt), _region(renderer)), renderer.GetActiveCamera())
+
+    undo.callback(renderer.RemoveObserver, renderer.AddObserver("StartEvent", frame))
+    if not plotter.off_screen:
+        plotter.iren.initialize()
+        timer = interactor.CreateRepeatingTimer(_FRAME_MILLISECONDS)
+        undo.callback(interactor.DestroyTimer, timer)
+        undo.callback(
+            interactor.RemoveObserver, interactor.AddObserver("TimerEvent", lambda *_: plotter.render(), -1.0)
+        )
+    return director
+
+
+def _silence(plotter: Any, undo: Any) -> Any:
+    """Put in an interactor style that does nothing, and return it."""
+    style, window, before = vtkInteractorStyleUser(), plotter.iren, plotter.iren.style
+
+    def restore() -> None:
+        if window.interactor is not None:  # it may have been closed since
+            window.style = before
+
+    style.AddObserver("CharEvent", lambda *_: None)
+    undo.callback(restore)
+    window.style = style
+    return style
+
+
+def _region(renderer: Any) -> tuple[float, float, float, float]:
+    (width, height), (x, y) = renderer.GetSize(), renderer.GetOrigin()
+    return width, height, x, renderer.GetRenderWindow().GetSize()[1] - y - height
+
+
+def _plotter(plotter: Any) -> Any:
+    if not isinstance(plotter, pyvista.BasePlotter) or plotter.iren is None:
+        raise checks.wrong("plotter", "a pyvista.Plotter that has not been closed", plotter)
+    return plotter
+
+
+def _camera(camera: Any) -> Any:
+    camera = camera.renderer.camera if isinstance(camera, pyvista.BasePlotter) else camera
+    if not isinstance(camera, vtkCamera):
+        raise checks.wrong("camera", "a pyvista.Camera or Plotter", camera)
+    return camera

@@ -1,0 +1,163 @@
+"""raylib: right-handed, with Y up. The loop is yours, so there is no `attach`."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from .._core.extras import require_engine
+
+require_engine("raylib")
+
+import numpy as np
+from pyglm import glm
+from raylib import ffi, rl
+
+from .._core import checks
+from .._core.axes import Axes
+from .._core.checks import Floats, PointLike
+from .._core.errors import InputError
+from .._core.lens import Lens
+from .._core.pose import Pose
+from .._core.ray import Collider
+from .._core.ray_collider import RayCollider
+from .._core.view import DEFAULT_VIEWPORT, View
+from .._core.viewport import ViewportLike
+from ._devices import BUTTONS, KEYS, Bindings, Devices
+from ._limits import as_axes, as_view, finite_far, report_off_centre
+from ._matrices import NodeTarget, focus_distance
+
+__all__ = ["AXES", "apply", "collider", "controls", "read", "target"]
+
+AXES = Axes.Y_UP
+_ENGINE = "raylib"
+_MOST_GAMEPADS = 4
+_KEYS = {name: getattr(rl, f"KEY_{name.upper()}") for name in KEYS}
+_BUTTONS = {name: getattr(rl, f"MOUSE_BUTTON_{name.upper()}") for name in BUTTONS}
+_STICKS = [
+    (getattr(rl, f"GAMEPAD_AXIS_{stick}_{axis}"), sign)
+    for stick in ("LEFT", "RIGHT")
+    for axis, sign in (("X", 1), ("Y", -1))
+]
+
+
+def apply(view: View, camera: Any) -> None:
+    """Give a Camera3D the view's pose and lens. It also sets the clip planes, which raylib has one pair of."""
+    view, camera = as_view(view, AXES, _ENGINE), _camera(camera)
+    lens = view._lens
+    report_off_centre(lens, _ENGINE)
+    camera.position, camera.up = view._position.to_tuple(), view.up.to_tuple()
+    camera.target = (view._position + view.forward * focus_distance(view)).to_tuple()
+    camera.fovy = lens.ortho_height or lens.fov
+    camera.projection = rl.CAMERA_PERSPECTIVE if lens.ortho_height is None else rl.CAMERA_ORTHOGRAPHIC
+    rl.rlSetClipPlanes(lens.near, finite_far(lens))
+
+
+def read(camera: Any, *, viewport: ViewportLike | None = None, axes: Axes = AXES) -> View:
+    """What a Camera3D sees. The viewport is the window's."""
+    size = {"fov" if _camera(camera).projection == rl.CAMERA_PERSPECTIVE else "ortho_height": camera.fovy}
+    lens = Lens(near=rl.rlGetCullDistanceNear(), far=rl.rlGetCullDistanceFar(), **size)
+    if viewport is None:
+        viewport = (rl.GetScreenWidth(), rl.GetScreenHeight()) if rl.IsWindowReady() else DEFAULT_VIEWPORT
+    axes = as_axes(axes, AXES, _ENGINE)
+    return View.look_at(camera.position, camera.target, up=camera.up, lens=lens, axes=axes, viewport=viewport)
+
+
+def target(node: Any, *, forward: PointLike | None = None, axes: Axes = AXES) -> Callable[[], Pose]:
+    """Follow a Model by its `transform`. `forward` is its front in its own space: (0, 0, 1) for one from glTF.
+
+    A Vector3 that you change in place is a target as it is.
+    """
+    if _kind(node) != "Model":
+        raise checks.wrong("node", "a Model", node)
+    return NodeTarget(node, lambda: _matrix(node.transform), forward, as_axes(axes, AXES, _ENGINE))
+
+
+def collider(shapes: Iterable[Any], *, ignore: Any = ()) -> Collider:
+    """raylib has no scene, so list what is solid. A list is read on every cast, and may change.
+
+    Args:
+        shapes: Each a BoundingBox, a Model, (Model, position) as it is drawn, (Mesh, Matrix) or (centre, radius).
+        ignore: The player, or a list of shapes.
+    """
+    solids = shapes if isinstance(shapes, list) else [shapes] if _kind(shapes) else list(shapes)
+    ignored = ignore if isinstance(ignore, list) or ignore == () else [ignore]
+
+    def cast(origin: glm.dvec3, direction: glm.dvec3, _: float) -> tuple[float, Any, Any] | None:
+        ray = (origin.to_tuple(), direction.to_tuple())
+        hits = (
+            (distance, normal, shape)
+            for shape in solids
+            if not any(other is shape or (isinstance(shape, tuple) and other is shape[0]) for other in ignored)
+            for distance, normal in _hits(ray, shape)
+        )
+        return min(hits, key=lambda hit: hit[0], default=None)
+
+    cast(glm.dvec3(), glm.dvec3(0, -1, 0), math.inf)  # a wrong shape is refused here, and not in the middle of a frame
+    return RayCollider(cast)
+
+
+def _hits(ray: Any, shape: Any) -> Iterable[tuple[float, Any]]:
+    thing, detail = shape if isinstance(shape, tuple) and len(shape) == 2 else (shape, None)
+    kind = _kind(thing)
+    if kind == "BoundingBox" and detail is None:
+        found = [rl.GetRayCollisionBox(ray, thing)]
+    elif kind == "Model":
+        move = rl.MatrixTranslate(*checks.point((0, 0, 0) if detail is None else detail, "a model's position"))
+        matrix = rl.MatrixMultiply(thing.transform, move)
+        found = [rl.GetRayCollisionMesh(ray, thing.meshes[index], matrix) for index in range(thing.meshCount)]
+    elif kind == "Mesh" and _kind(detail) == "Matrix":
+        found = [rl.GetRayCollisionMesh(ray, thing, detail)]
+    elif isinstance(detail, int | float):
+        found = [rl.GetRayCollisionSphere(ray, checks.point(thing, "a sphere's centre").to_tuple(), detail)]
+    else:
+        raise InputError("each of shapes must be a BoundingBox, a Model, (Mesh, Matrix) or (centre, radius)")
+    for hit in found:
+        if hit.hit and hit.distance >= 0:
+            yield hit.distance, _outward(hit, thing, kind)
+
+
+def _outward(hit: Any, thing: Any, kind: str) -> Any:
+    """raylib turns a solid's normal inwards for a ray that starts inside, and loses a box's to rounding."""
+    if kind in ("Model", "Mesh"):
+        return hit.normal
+    point = checks.point(hit.point, "point")
+    if kind != "BoundingBox":
+        return point - checks.point(thing, "centre")
+    faces = [(checks.point(thing.min, "min"), -1), (checks.point(thing.max, "max"), 1)]
+    _, axis, sign = min((abs(point[axis] - face[axis]), axis, sign) for face, sign in faces for axis in range(3))
+    return np.eye(3)[axis] * sign
+
+
+def controls(bindings: Bindings | None = None) -> Devices:
+    """The mouse, the keys and any gamepad. The mouse counts as captured after `disable_cursor`."""
+    devices = Devices(bindings)
+
+    def poll() -> None:
+        if not rl.IsWindowReady():
+            return
+        devices._keys = {name for name, key in _KEYS.items() if rl.IsKeyDown(key)}
+        devices._capture(rl.IsCursorHidden())
+        pointer = rl.GetMousePosition()
+        devices._move_to((pointer.x + 0.5, pointer.y + 0.5))
+        devices._hold(name for name, button in _BUTTONS.items() if rl.IsMouseButtonDown(button))
+        devices._scroll(rl.GetMouseWheelMoveV().y)
+        pads = filter(rl.IsGamepadAvailable, range(_MOST_GAMEPADS))
+        sticks: Any = [[rl.GetGamepadAxisMovement(pad, axis) * sign for axis, sign in _STICKS] for pad in pads]
+        devices._sticks = sticks
+
+    devices._poll = poll
+    return devices
+
+
+def _kind(value: Any) -> str:
+    return ffi.typeof(value).cname.removeprefix("struct ").rstrip(" *&") if isinstance(value, ffi.CData) else ""
+
+
+def _matrix(matrix: Any) -> Floats:
+    return np.array([getattr(matrix, f"m{index}") for index in range(16)]).reshape(4, 4).T
+
+
+def _camera(camera: Any) -> Any:
+    if _kind(camera) != "Camera3D":
+        raise checks.wrong("camera", "a Camera3D", camera)
+    return camera

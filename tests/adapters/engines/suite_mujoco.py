@@ -1,0 +1,131 @@
+import os
+import time
+
+os.environ["MUJOCO_GL"] = "egl"
+
+import mujoco
+import mujoco.viewer
+import numpy as np
+import pytest
+
+import camrig
+from camrig.adapters import AdapterWarning
+from camrig.adapters import mujoco as adapter
+from camrig.adapters.mujoco import AXES
+
+from support import engines as check
+from support import near
+
+
+def simulation(bodies, more=""):
+    model = mujoco.MjModel.from_xml_string(
+        "<mujoco><visual><global offwidth='400' offheight='400'/></visual>"
+        f"<worldbody>{bodies}</worldbody>{more}</mujoco>"
+    )
+    mujoco.mj_forward(model, data := mujoco.MjData(model))
+    return model, data
+
+
+def marked(view):
+    """A model with the view's markers, and a camera on a turned body with a projection sensor for each."""
+    words, size = lambda numbers: " ".join(map(str, numbers)), f"{view.viewport.width} {view.viewport.height}"
+    sites = "".join(
+        f"<site name='s{n}' pos='{words(point)}' size='0.12' rgba='{words(np.divide(color, 255))} 1' material='glow'/>"
+        for n, (point, color) in enumerate(zip(check.markers(view), check.COLORS, strict=True))
+    )
+    sensors = "".join(f"<camprojection site='s{n}' camera='eye'/>" for n in range(5))
+    return simulation(
+        f"{sites}<body pos='3 1 2' euler='10 50 20'><camera name='eye' mode='trackcom' resolution='{size}'/></body>",
+        f"<sensor>{sensors}</sensor><asset><material name='glow' emission='1' specular='0'/></asset>",
+    )
+
+
+@check.every_lens
+@check.every_shape
+def test_a_renderer_draws_where_the_view_says(lens, size):
+    view = check.tilted(AXES, lens, size)
+    model, data = marked(view)
+    with mujoco.Renderer(model, size[1], size[0]) as renderer:
+        renderer.update_scene(data)
+        adapter.apply(view, renderer)
+        check.assert_drawn(view, first := renderer.render())
+        check.assert_same(adapter.read(renderer), view)
+        near(adapter.render(view, renderer, data), first, 1)  # the headlight too
+        renderer.enable_depth_rendering()
+        near(adapter.render(view, renderer, data)[size[1] // 2, size[0] // 2], 8 - 0.12, 0.01)
+
+
+@pytest.mark.parametrize("lens", [check.PERSPECTIVE, check.ORTHOGRAPHIC, check.SHIFTED], ids=repr)
+@check.every_shape
+def test_a_models_camera_on_a_turned_body_draws_where_the_view_says(lens, size):
+    view = check.tilted(AXES, lens, size)
+    model, data = marked(view)
+    adapter.apply(view, model.camera("eye"), data=data)
+    with mujoco.Renderer(model, size[1], size[0]) as renderer:
+        for _ in range(2):
+            renderer.update_scene(data, "eye")
+            check.assert_drawn(view, renderer.render())
+            check.assert_same(adapter.read(model.camera("eye"), data=data), view)
+            mujoco.mj_forward(model, data)
+    if lens is check.PERSPECTIVE:
+        near(data.sensordata.reshape(5, 2), np.transpose(view.project(check.markers(view))[:2]), 0.05)
+
+
+def test_bodies_and_sites_are_targets():
+    model, data = simulation(
+        "<body name='b'><freejoint/><geom size='1'/><site name='s' pos='2 0 0' euler='0 0 90'/></body>"
+    )
+    body, site = adapter.target(data.body("b")), adapter.target(data.site("s"))
+    data.qpos = (1, 0, 3, 0.5**0.5, 0, 0, 0.5**0.5)
+    mujoco.mj_forward(model, data)
+    check.assert_faces(body, AXES, (1, 0, 3), (0, 1, 0))
+    check.assert_faces(site, AXES, (1, 2, 3), (-1, 0, 0))
+    with pytest.raises(camrig.CamrigError, match="not the model"):
+        adapter.target(model.body("b"))
+
+
+def test_geoms_stop_the_camera_but_no_part_of_the_robot_does():
+    model, data = simulation(
+        "<geom name='wall' type='box' size='.5 4 3' pos='-4 0 0' euler='0 0 -30'/>"
+        "<geom size='.3' pos='-2.5 0 0' group='3'/>"
+        "<body name='robot'><freejoint/><geom type='box' size='.5 .5 .5'/>"
+        "<body pos='-1 0 0'><joint/><geom size='.4'/><body pos='-.6 0 0'><geom size='.4'/></body></body></body>"
+    )
+    for robot in ("robot", [1], model.body("robot"), data.body("robot")):
+        check.assert_walls(adapter.collider(model, data, ignore=robot), AXES, model.geom("wall").id)
+    with pytest.raises(camrig.CamrigError, match="ignore must be a body"):
+        adapter.collider(model, data, ignore="robert")
+
+
+def test_the_passive_viewer_shows_views_and_gives_back_the_mouse():
+    model, data = marked(level := check.tilted(AXES, roll=0))
+    with mujoco.viewer.launch_passive(model, data, show_left_ui=False, show_right_ui=False) as viewer:
+        hand = check.Hand("MuJoCo", viewer.sync)
+        hand("windowsize", hand.id, *check.LANDSCAPE, "windowmove", hand.id, 0, 0)
+        time.sleep(2)  # it says for a moment that it is loading
+
+        def assert_shows(view, camera):
+            model.site_pos = check.markers(view)
+            mujoco.mj_forward(model, data)
+            adapter.apply(view, camera, data=data)
+            hand.settle(), hand.settle()
+            check.assert_drawn(view, hand.picture())
+            if view.lens.ortho_height is None:  # an orthographic free camera stands further back
+                check.assert_same(adapter.read(viewer), view)
+
+        assert_shows(check.tilted(AXES, check.ORTHOGRAPHIC, roll=0), viewer)
+        assert_shows(level, viewer)
+        assert adapter.controls(viewer) == camrig.Controls()
+        adapter.apply(level, viewer)
+        hand.drag(1, 40, 20)
+        (turned := adapter.read(viewer)), (controls := adapter.controls(viewer))
+        assert controls.yaw > 5
+        near(np.add(AXES.angles(level.forward), (controls.yaw, controls.pitch)), AXES.angles(turned.forward), 1e-3)
+
+        with pytest.warns(AdapterWarning, match="cannot roll") as caught:
+            adapter.apply(check.tilted(AXES), viewer), adapter.apply(check.tilted(AXES), viewer)
+        assert len(caught) == 1
+        viewer.cam.type, viewer.cam.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, 0
+        assert_shows(check.tilted(AXES), model.camera("eye"))
+    time.sleep(0.5)  # its thread closes the window
+    adapter.apply(level, viewer)

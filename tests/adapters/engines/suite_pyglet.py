@@ -1,0 +1,129 @@
+import moderngl
+import numpy as np
+import pyglet
+import pytest
+
+import camrig
+from camrig.adapters import pyglet as adapter
+from camrig.adapters.pyglet import AXES
+
+from support import engines as check
+from support import near
+
+VERTEX = """#version 330
+uniform mat4 eye, lens; in vec3 position, color; out vec3 tint;
+void main() { gl_Position = lens * eye * vec4(position, 1); tint = color; }"""
+FRAGMENT = "#version 330\nin vec3 tint; out vec4 pixel; void main() { pixel = vec4(tint, 1); }"
+UNIFORMS = ("eye", "lens")
+
+
+@pytest.fixture
+def window():
+    yield (made := pyglet.window.Window(*check.LANDSCAPE, "piglet", resizable=True, vsync=False))
+    made.close()
+
+
+def frame(window):
+    window.dispatch_events()
+    window.draw(0)
+
+
+def squares(view):
+    """Two triangles round each marker, and their colours."""
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)]) @ [view.right, view.up] * 0.12
+    return (check.markers(view)[:, None] + corners).ravel(), np.repeat(check.COLORS, 6, axis=0).ravel() / 255
+
+
+@check.every_lens
+@check.every_shape
+def test_a_window_projects_as_the_view_does(window, lens, size):
+    view = check.tilted(AXES, lens, size)
+    adapter.apply(view, window)
+
+    def pixel(point):
+        clip = window.projection @ window.view @ pyglet.math.Vec4(*point, 1)
+        return check.from_ndc(clip.x / clip.w, clip.y / clip.w, size)
+
+    check.assert_projects(view, pixel)
+    check.assert_same(adapter.read(window, viewport=size), view)
+
+
+@check.plain_lenses
+@pytest.mark.parametrize("axes", [AXES, camrig.Axes.Z_UP_LEFT], ids=repr)
+def test_a_windows_own_shader_draws_where_the_view_says(window, lens, axes):
+    view = check.tilted(axes, lens)
+    positions, colors = squares(view)
+    colors = np.c_[colors.reshape(-1, 3), np.ones(30)].ravel()
+    shapes = pyglet.graphics.get_default_shader().vertex_list(30, 4, position=("f", positions), colors=("f", colors))
+
+    @window.event
+    def on_draw():
+        window.clear()
+        adapter.apply(view, window)
+        with pyglet.graphics.get_default_shader():
+            shapes.draw(pyglet.gl.GL_TRIANGLES)
+
+    check.assert_drawn(view, check.Hand("piglet", lambda: frame(window)).picture())
+    check.assert_same(adapter.read(window, axes=axes), view)
+
+
+@check.every_lens
+@check.every_shape
+def test_a_moderngl_program_draws_where_the_view_says(window, lens, size):
+    view, context = check.tilted(AXES, lens, size), moderngl.create_context()
+    program = context.program(VERTEX, FRAGMENT)
+    adapter.apply(view, program, uniforms=UNIFORMS)
+    (target := context.simple_framebuffer(size)).use()
+    target.clear()
+    buffers = [context.buffer(values.astype("f4")) for values in squares(view)]
+    context.vertex_array(program, [(buffers[0], "3f", "position"), (buffers[1], "3f", "color")]).render()
+    check.assert_drawn(view, np.frombuffer(target.read(), np.uint8).reshape(size[1], size[0], 3)[::-1])
+    check.assert_same(adapter.read(program, viewport=size, uniforms=UNIFORMS), view)
+    with pytest.raises(camrig.CamrigError, match=r"uniforms must be.*'eye'"):
+        adapter.apply(view, program)
+
+
+def test_a_pyglet_program_takes_a_view_too(window):
+    shader, view = pyglet.graphics.shader, check.tilted(AXES)
+    program = shader.ShaderProgram(shader.Shader(VERTEX, "vertex"), shader.Shader(FRAGMENT, "fragment"))
+    adapter.apply(view, program, uniforms=UNIFORMS)
+    check.assert_same(adapter.read(program, viewport=check.LANDSCAPE, uniforms=UNIFORMS), view)
+
+
+def test_mouse_and_keys_become_controls(window):
+    devices = adapter.controls(window)
+    window.push_handlers(on_mouse_drag=lambda *_: pyglet.event.EVENT_HANDLED)
+    hand = check.Hand("piglet", lambda: frame(window) or devices(0.1))
+    check.assert_controls(hand)
+    window.set_exclusive_mouse()
+    check.assert_captured(hand)
+
+
+def test_an_attached_director_comes_before_on_draw_follows_resizes_and_lets_go(window):
+    player, seen = np.zeros(3), []
+    director = adapter.attach(camrig.FirstPersonCamera(player, height=2), window, lens=check.PERSPECTIVE)
+
+    @window.event
+    def on_draw():
+        seen.append(adapter.read(window))
+
+    def walk(dt):
+        player[0] += 1
+
+    def play():
+        """In pyglet's own loop, up to the end of a frame."""
+        end = len(seen) + 5
+        window.on_refresh = lambda dt: len(seen) >= end and (pyglet.clock.unschedule(walk), pyglet.app.exit())
+        pyglet.clock.schedule(walk)
+        pyglet.app.run()
+        pyglet.clock.unschedule(pyglet.app.event_loop._redraw_windows)
+
+    for size in (check.PORTRAIT, check.LANDSCAPE):
+        window.set_size(*size)
+        play()
+        near([*seen[-1].position, seen[-1].lens.fov, seen[-1].lens.pixel_aspect], [player[0], 2, 0, 50, 1], 1e-5)
+        assert (director.view.viewport.width, director.view.viewport.height) == size
+    director.detach()
+    left_at = seen[-1].position
+    play()
+    near(seen[-1].position, left_at)

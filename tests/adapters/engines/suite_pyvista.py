@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+import pyvista as pv
+from vtkmodules.vtkRenderingCore import vtkCoordinate
+
+import camrig
+from camrig.adapters import pyvista as adapter
+from camrig.adapters.pyvista import AXES
+
+from support import engines as check
+from support import near
+
+
+@pytest.fixture(autouse=True)
+def close():
+    yield
+    pv.close_all()
+
+
+@check.every_lens
+@check.every_shape
+def test_it_projects_and_draws_as_the_view_does(lens, size):
+    plotter, view = pv.Plotter(off_screen=True, window_size=size), check.tilted(AXES, lens, size)
+    adapter.apply(view, plotter.camera)
+    for point, color in zip(check.markers(view), check.COLORS, strict=True):
+        plotter.add_mesh(pv.Sphere(radius=0.12, center=point), color=color, lighting=False)
+    check.assert_drawn(view, plotter.screenshot())
+    adapter.apply(view, plotter)
+
+    def pixel(point):
+        (coordinate := vtkCoordinate()).SetValue(point)
+        x, y = coordinate.GetComputedDoubleDisplayValue(plotter.renderer)
+        return x, size[1] - y
+
+    check.assert_projects(view, pixel)
+    check.assert_same(adapter.read(plotter), view)
+
+
+def test_an_actor_is_a_target():
+    actor = pv.Plotter(off_screen=True).add_mesh(pv.Cube())
+    target = adapter.target(actor)
+    actor.position, actor.orientation, actor.scale = (1, 2, 3), (0, 0, 90), (1, 2, 3)
+    check.assert_faces(target, AXES, (1, 2, 3), (-1, 0, 0))
+
+
+@pytest.mark.parametrize(
+    "kind", [lambda cube: cube, pv.PolyData.cast_to_unstructured_grid, lambda cube: pv.MultiBlock([cube])]
+)
+def test_actors_stop_the_camera_where_they_have_been_put(kind):
+    plotter = pv.Plotter(off_screen=True)
+    collider = adapter.collider(plotter, ignore=plotter.add_mesh(pv.Cube()))
+    plotter.add_mesh(pv.Cube(center=(0, -2, 0))).visibility = False
+    plotter.add_mesh(pv.Line((0, -2, -1), (0, -2, 1)))
+    wall = plotter.add_mesh(kind(pv.Cube()))
+    wall.position, wall.orientation, wall.scale = (0, -4, 0), (0, 0, -30), (8, 1, 6)
+    check.assert_walls(collider, AXES, wall)
+
+
+def test_a_mesh_that_changes_is_seen_to():
+    actor = pv.Plotter(off_screen=True).add_mesh(cube := pv.Cube(center=(0, 4, 0)))
+    collider, ahead = adapter.collider([actor]), camrig.Ray((0, 0, 0), (0, 1, 0))
+    near(collider.cast(ahead).distance, 3.5, 1e-6)
+    cube.points += (0, 1, 0)
+    near(collider.cast(ahead).distance, 4.5, 1e-6)
+
+
+def shown():
+    plotter = pv.Plotter(off_screen=False, window_size=check.LANDSCAPE, title="vista")
+    actor = plotter.add_mesh(pv.Cube())
+    plotter.show(interactive_update=True)
+    return plotter, actor
+
+
+def test_mouse_and_keys_become_controls_and_do_nothing_else():
+    plotter, actor = shown()
+    devices, before = adapter.controls(plotter), plotter.camera.position
+    check.assert_controls(check.Hand("vista", lambda: plotter.iren.process_events() or devices(0.1)))
+    assert (plotter.camera.position, actor.prop.style) == (before, "Surface")
+
+
+def test_an_attached_director_lags_no_frame_follows_resizes_and_lets_go():
+    plotter, actor = shown()
+    rig = camrig.FirstPersonCamera(adapter.target(actor), height=2)
+    director = adapter.attach(rig, plotter, lens=check.PERSPECTIVE)
+    for x, size in enumerate((check.PORTRAIT, check.LANDSCAPE)):
+        plotter.window_size, actor.position = size, (x, 0, 0)
+        plotter.render()
+        near([*plotter.camera.position, *plotter.camera.clipping_range], (x, 0, 2, 0.5, 80))
+        assert (director.view.viewport.width, director.view.viewport.height) == size
+    hand = check.Hand("vista", plotter.iren.process_events)  # its own timer draws
+    hand.drag(1, 50, 0)
+    near(AXES.angles(plotter.camera.direction), (10, 0))
+    director.detach()
+    hand.drag(1, 50, 0)
+    assert np.linalg.norm(np.subtract(plotter.camera.position, (1, 0, 2))) > 0.1

@@ -1,0 +1,145 @@
+import pytest
+import ursina
+from panda3d import core
+from ursina import Entity, camera, color, destroy
+from ursina.prefabs.first_person_controller import FirstPersonController
+
+import camrig
+from camrig.adapters import ursina as adapter
+from camrig.adapters.ursina import AXES
+
+from support import engines as check
+from support import near
+
+pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning")
+
+
+@pytest.fixture(scope="module")
+def app():
+    core.load_prc_file_data("", "audio-library-name null")
+    return ursina.Ursina(title="bear", size=check.LANDSCAPE, vsync=False, editor_ui_enabled=False)
+
+
+@pytest.fixture(autouse=True)
+def clean(app):
+    yield
+    camera.parent = ursina.scene
+    ursina.scene.clear()
+    ursina.mouse.locked = False
+    app.step()
+
+
+@check.every_lens
+@check.every_shape
+def test_it_projects_as_the_view_does_under_a_turned_and_stretched_parent(app, lens, size):
+    camera.parent = Entity(position=(3, 1, 2), rotation=(10, 50, 20), scale=(1, 2, 3))
+    view = check.tilted(AXES, lens, size)
+    adapter.apply(view, camera)
+
+    def pixel(point):
+        out = core.LPoint2()
+        assert app.cam.node().get_lens().project(app.cam.get_relative_point(ursina.scene, (*point,)), out)
+        return check.from_ndc(*out, size)
+
+    check.assert_projects(view, pixel)
+    check.assert_same(adapter.read(camera, viewport=size), view)
+    near([camera.world_position, camera.forward, camera.right], [view.position, view.forward, view.right], 1e-5)
+
+
+@check.every_lens
+def test_markers_are_drawn_and_picked_where_the_view_says(app, lens):
+    view = check.tilted(AXES, lens)
+    balls = [
+        Entity(model="sphere", position=(*point,), scale=0.25, color=color.rgb32(*rgb), collider="sphere")
+        for point, rgb in zip(check.markers(view), check.COLORS, strict=True)
+    ]
+    adapter.apply(view)
+    hand = check.Hand("bear", app.step)
+    check.assert_drawn(view, hand.picture())
+    check.assert_same(adapter.read(), view)
+    hand.point_at(*map(int, view.project(balls[2].position)[:2]))
+    assert ursina.mouse.hovered_entity == balls[2]
+
+
+def test_a_target_is_read_in_the_world_and_outlives_its_entity():
+    player = Entity(parent=Entity(x=1, rotation_y=90, scale=2))
+    target = adapter.target(player)
+    player.z = 3
+    check.assert_faces(target, AXES, (7, 0, 0), (1, 0, 0))
+    destroy(player)
+    check.assert_faces(target, AXES, (7, 0, 0), (1, 0, 0))
+
+
+@pytest.mark.parametrize("kind", ["box", "mesh"])
+def test_colliders_stop_the_camera_but_the_player_and_its_children_do_not(kind):
+    player = Entity(model="cube", collider="box")
+    collider = adapter.collider(ignore=player)
+    Entity(parent=player, model="cube", collider="box", z=-1)
+    Entity(model="cube", z=-2)
+    Entity(model="cube", z=-2, collider="box").collision = False
+    Entity(model="cube", z=-2, collider="box").enabled = False
+    # Ursina's mesh collider loses a triangle of a loaded model, but none of a Mesh.
+    shape = ursina.load_model("cube", ursina.application.internal_models_compressed_folder, use_deepcopy=True)
+    wall = Entity(model=shape, collider=kind, z=-4, rotation_y=30, scale=(8, 6, 1))
+    check.assert_walls(collider, AXES, wall)
+
+
+def test_mouse_keys_and_sticks_become_controls(app):
+    devices = adapter.controls()
+    hand = check.Hand("bear", lambda: app.step() or devices(0.1))
+    check.assert_controls(hand)
+    button = ursina.Button(scale=2)
+    assert check.total(hand.drag(1, 40, 0) + hand("click", 4), "yaw") == 0
+    destroy(button)
+    ursina.mouse.locked = True
+    check.assert_captured(hand)
+    ursina.held_keys["gamepad right stick x"], ursina.held_keys["gamepad left stick y"] = 1, 0.1
+    near([devices(0.1).yaw, *devices(0.1).move], [17, 0, 0, 0])
+    ursina.held_keys["gamepad right stick x"] = ursina.held_keys["gamepad left stick y"] = 0
+    devices.close()
+    assert check.total(hand("click", 4), "zoom") == 0
+
+
+def test_an_attached_director_lags_no_frame_follows_resizes_pauses_and_lets_go(app):
+    editor = ursina.EditorCamera()
+    follow = camera.add_script(ursina.SmoothFollow(target=Entity(y=50)))
+    player = Entity()
+    director = adapter.attach(camrig.FirstPersonCamera(adapter.target(player), height=2), lens=check.PERSPECTIVE)
+    Entity(update=lambda: setattr(player, "x", player.x + 1))
+    assert not editor.enabled
+    assert not follow.enabled
+    for size in (check.PORTRAIT, check.LANDSCAPE):
+        ursina.window.size = size
+        hand = check.Hand("bear", app.step)
+        near(camera.world_position, (player.x, 2, 0), 1e-4)
+        assert (director.view.viewport.width, director.view.viewport.height) == size
+        near(camera.lens.get_vfov(), 50, 1e-3)
+    ursina.application.paused = True
+    hand.drag(3, 50, 0)
+    ursina.application.paused = False
+    hand.drag(3, 25, 0)
+    near(camera.world_rotation_y, 5, 1e-3)
+    director.detach()
+    assert editor.enabled
+    assert follow.enabled
+    assert camera.parent == editor
+    camera.scripts.clear()
+
+
+@pytest.mark.parametrize("rig", [camrig.FirstPersonCamera, camrig.ShoulderCamera, camrig.OrbitCamera])
+def test_a_first_person_controller_turns_with_the_camera_and_only_once(app, rig):
+    player = FirstPersonController(gravity=0)
+    director = adapter.attach(rig(adapter.target(player)))
+    hand = check.Hand("bear", app.step)
+    before = player.rotation_y
+    hand("mousemove_relative", 100, 0)
+    near([player.rotation_y - before, AXES.angles(camera.forward)[0]], [20, player.rotation_y], 1e-3)
+    director.detach()
+    assert camera.parent == player.camera_pivot
+    near(camera.position, (0, 0, 0))
+    assert player.mouse_sensitivity == (40, 40)
+
+
+def test_right_handed_axes_are_refused():
+    with pytest.raises(camrig.CamrigError, match=r"Axes\.Y_UP_LEFT"):
+        adapter.apply(check.tilted(camrig.Axes.Y_UP))

@@ -1,0 +1,19 @@
+"""Each suite in engines/ has a process of its own: Ursina changes Panda3D for good, and GL contexts clash."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SUITES = sorted(Path(__file__).with_name("engines").glob("suite_*.py"))
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("suite", SUITES, ids=lambda path: path.stem.removeprefix("suite_"))
+def test_an_engine(suite, display):
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", suite]
+    run = subprocess.run(command, env=os.environ | {"DISPLAY": display}, capture_output=True, text=True, timeout=900)
+    assert run.returncode == 0, run.stdout + run.stderr
+    assert "skipped" not in run.stdout

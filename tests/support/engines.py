@@ -1,0 +1,164 @@
+"""What every adapter must do, whatever its engine."""
+
+import math
+import os
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from PIL import ImageGrab
+from scipy.spatial.transform import Rotation
+
+import camrig
+from camrig import Lens, Pose, Ray, View
+
+from . import near, world
+
+LANDSCAPE, PORTRAIT = (400, 300), (300, 400)
+PERSPECTIVE, ORTHOGRAPHIC = Lens(fov=50, near=0.5, far=80), Lens(ortho_height=7, near=0.5, far=80)
+SHIFTED = Lens(fov=50, near=0.5, far=80, shift=(0.2, -0.3), pixel_aspect=1.25)
+SHIFTED_ORTHOGRAPHIC = Lens(ortho_height=7, near=0.5, far=80, shift=(0.2, -0.3), pixel_aspect=1.25)
+COLORS = [(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0), (255, 0, 255)]
+
+every_shape = pytest.mark.parametrize("size", [LANDSCAPE, PORTRAIT], ids=["landscape", "portrait"])
+plain_lenses = pytest.mark.parametrize("lens", [PERSPECTIVE, ORTHOGRAPHIC], ids=["perspective", "orthographic"])
+every_lens = pytest.mark.parametrize(
+    "lens",
+    [PERSPECTIVE, ORTHOGRAPHIC, SHIFTED, SHIFTED_ORTHOGRAPHIC, PERSPECTIVE],
+    ids=["perspective", "orthographic", "shifted", "shifted-orthographic", "perspective-again"],
+)
+
+
+def tilted(axes, lens=PERSPECTIVE, size=LANDSCAPE, roll=25):
+    """A view that is yawed 35 degrees, pitched −20 and rolled."""
+    basis = (
+        np.array([axes.right, axes.up, axes.forward]).T @ Rotation.from_euler("YXZ", [35, 20, roll], True).as_matrix()
+    )
+    pose = Pose.facing(world(axes, 1, 2, -3), basis[:, 2], up=basis[:, 1], axes=axes)
+    return View(pose, lens=lens, axes=axes, viewport=size)
+
+
+def markers(view):
+    """Five points that are spread over the picture, and in depth."""
+    spots = np.array([(0.5, 0.5), (0.15, 0.2), (0.85, 0.15), (0.2, 0.8), (0.8, 0.85)])
+    return view.unproject(spots * (view.viewport.width, view.viewport.height), depth=np.array([8, 7, 9, 10, 8.5]))
+
+
+def assert_projects(view, engine_pixel, tolerance=0.05):
+    for point in markers(view):
+        near(engine_pixel(point.tolist()), view.project(point)[:2], tolerance)
+
+
+def from_ndc(x, y, size):
+    return (x + 1) / 2 * size[0], (1 - y) / 2 * size[1]
+
+
+def assert_drawn(view, picture):
+    """Markers in COLORS, at `markers(view)`, are drawn within a pixel of where the view says."""
+    picture = np.asarray(picture)[..., :3].astype(float)
+    assert picture.shape[:2] == (view.viewport.height, view.viewport.width)
+    for point, color in zip(markers(view), COLORS, strict=True):
+        lit = np.array(color) > 0
+        rows, columns = np.nonzero(picture[..., lit].min(axis=-1) - picture[..., ~lit].max(axis=-1) > 90)
+        assert len(rows) > 8, f"the {color} marker is not in the picture"
+        assert math.dist((columns.mean() + 0.5, rows.mean() + 0.5), view.project(point)[:2]) < 1
+
+
+def assert_same(found, view):
+    assert (found.viewport, found.axes) == (view.viewport, view.axes)
+    near([found.position, found.forward, found.up], [view.position, view.forward, view.up], 1e-4)
+    near(found.project(markers(view))[:3], view.project(markers(view))[:3], 0.01)
+    assert (found.lens.ortho_height is None) == (view.lens.ortho_height is None)
+    assert (found.lens.near, found.lens.far) == pytest.approx((view.lens.near, view.lens.far), rel=1e-3)
+
+
+def assert_faces(target, axes, position, forward):
+    near(target().position, position, 1e-5)
+    near(target().rotation * axes.forward, forward, 1e-5)
+
+
+def assert_walls(collider, axes, wall, turned=30, hollow=True):
+    """The player is a 1-unit cube at the origin. The wall is 8 × 6 × 1, is 4 behind it, and is `turned` right."""
+    angle = math.radians(turned)
+    normal, back = world(axes, math.sin(angle), 0, math.cos(angle)), world(axes, forward=-1)
+    distance = 4 - 0.5 / math.cos(angle)
+    for start in (0, 2):  # inside the player, and beyond it
+        hit = collider.cast(Ray(world(axes, forward=start), back))
+        near([hit.distance, *hit.normal], [distance + start, *normal], 1e-3)
+        assert hit.object == wall
+        assert not hit.back_face
+    assert collider.cast(Ray((0, 0, 0), back), distance - 0.01) is None
+    assert collider.cast(Ray((0, 0, 0), -back)) is None
+    near(collider.cast(Ray((0, 0, 0), back), 10, 0.3).distance, distance - 0.3 / math.cos(angle), 1e-3)
+    if hollow:  # from inside a solid, its surface is met from behind
+        assert collider.cast(Ray(back * 4, back)).back_face
+
+    rig = camrig.OrbitCamera((0, 0, 0), distance=9, pitch=0, auto_rotate=4)
+    director = camrig.Director(rig, axes=axes, after=[camrig.Collide(collider, radius=0.3)])
+    for _ in range(30):
+        assert 0.299 < np.dot(director.update(0.1).position - back * 4, normal) - 0.5 < 0.7
+
+
+def xdotool(*arguments):
+    return subprocess.run(["xdotool", *map(str, arguments)], check=True, capture_output=True, text=True).stdout
+
+
+class Hand:
+    """Works a window of this process, which is found by its title, with real X events."""
+
+    def __init__(self, title, frame):
+        self.frame = frame
+        self.settle()
+        self.id = xdotool("search", "--sync", "--name", title).split()[-1]
+        self("windowfocus", self.id, "mousemove", "--window", self.id, 90, 90)
+        self.point_at(100, 100)
+
+    def __call__(self, *arguments):
+        """Send events, and return what each of the next frames returned."""
+        xdotool(*arguments)
+        return self.settle()
+
+    def settle(self):
+        return [time.sleep(0.03) or self.frame() for _ in range(6)]
+
+    def point_at(self, x, y):
+        return self("mousemove", "--window", self.id, x, y)
+
+    def drag(self, button, right, down):
+        self.point_at(100, 100)
+        return self("mousedown", button) + self.point_at(100 + right, 100 + down) + self("mouseup", button)
+
+    def picture(self):
+        place = dict(line.split("=") for line in xdotool("getwindowgeometry", "--shell", self.id).split())
+        x, y, width, height = (int(place[key]) for key in ("X", "Y", "WIDTH", "HEIGHT"))
+        return np.array(ImageGrab.grab((x, y, x + width, y + height), xdisplay=os.environ["DISPLAY"]))
+
+
+def total(frames, field):
+    return np.sum([getattr(controls, field) for controls in frames], axis=0)
+
+
+def assert_controls(hand):
+    """The hand's frames return `devices(0.1)`, with the default speeds."""
+    moved = hand.point_at(150, 120)
+    assert total(moved, "yaw") == 0
+    near(moved[-1].cursor, (150.5, 120.5), 0.51)
+    looked = hand.drag(1, 40, 25)
+    near([total(looked, "yaw"), total(looked, "pitch"), *total(looked, "pan")], [8, -5, 0, 0])
+    panned = hand.drag(2, -30, 10)
+    near([total(panned, "yaw"), *total(panned, "pan")], [0, -30, 10])
+    near(total(hand("click", 4), "zoom"), 1)
+    near(total(hand("click", 5), "zoom"), -1)
+    near(hand("keydown", "w")[-1].move, (0, 0, 0.5))
+    near(hand("keydown", "Left")[-1].move, (-0.5 / 2**0.5, 0, 0.5 / 2**0.5))
+    near(hand("keyup", "w", "keyup", "Left")[-1].move, (0, 0, 0))
+
+
+def assert_captured(hand):
+    """Once the program has captured the mouse, it looks with no button, and further than the window is wide."""
+    first = hand.settle() + hand("mousemove_relative", 1, 0) + hand("mousemove_relative", "--", -1, 0)
+    assert abs(total(first, "yaw")) <= 0.2  # the pointer's jump to the middle is no turn
+    frames = [frame for _ in range(7) for frame in hand("mousemove_relative", "--", 60, -10)]
+    near([total(frames, "yaw"), total(frames, "pitch")], [84, 14])
+    assert frames[-1].cursor is None
