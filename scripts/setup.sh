@@ -1,6 +1,7 @@
 # Sourced by ./run and ./check, which set $root. `set_up NAME` makes .venv and installs requirements/NAME.txt in it.
 
 venv="$root/.venv"
+oldest=11 # of Python 3
 
 fail() {
     echo "camrig: $1" >&2
@@ -8,8 +9,8 @@ fail() {
 }
 
 find_python() {
-    for candidate in "${PYTHON:-python3}" python3.13 python3.12 python3.11 python; do
-        if "$candidate" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+    for candidate in "${PYTHON:-python3}" python3.12 python3.13 python3.11 python "${PYENV_ROOT:-${HOME:-}/.pyenv}"/versions/3.1*/bin/python; do
+        if "$candidate" -c "import sys; sys.exit(sys.version_info < (3, $oldest))" 2>/dev/null; then
             echo "$candidate"
             return
         fi
@@ -23,9 +24,9 @@ set_up() {
     if [ -x "$venv/bin/python" ] && [ "$(cat "$venv/$1.stamp" 2>/dev/null)" = "$stamp" ]; then
         return
     fi
-    echo "camrig: installing into $venv; this takes a minute, once" >&2
+    echo "camrig: installing into $venv; this takes a minute or more, once" >&2
     if ! "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
-        python=$(find_python) || fail "Python 3.11 or later is needed; install it, or name it in PYTHON"
+        python=$(find_python) || fail "Python 3.$oldest or later is needed; install it, or name it in PYTHON"
         "$python" -m venv --clear "$venv" >/dev/null ||
             fail "cannot make $venv; on Debian or Ubuntu, install python3-venv"
     fi

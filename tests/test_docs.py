@@ -32,6 +32,12 @@ def test_a_pages_snippets_run(page, tmp_path, monkeypatch):
     given = {"scene": scene, "level": scene.collider, "car": body, "player": body, "draw": lambda *matrices: None}
     given |= {"dt": 1 / 60, "dx": 3, "dy": 2, "mouse": (600, 500), "__name__": "__main__"}
     for snippet in blocks(page, "python"):
+        if re.search(r"^from camrig\.adapters\.\w+ import", snippet, re.MULTILINE):
+            # It needs an engine, so it must be lines of an example, which ./check --all runs.
+            quoted = {line.strip() for line in snippet.splitlines()}
+            examples = [path.read_text(encoding="utf-8") for path in (ROOT / "examples" / "engines").glob("*.py")]
+            assert any(quoted <= {line.strip() for line in text.splitlines()} for text in examples), snippet
+            continue
         exec(snippet, given)
         if "director" in given:
             assert_sound(given["director"].update(0.1))

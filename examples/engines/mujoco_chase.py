@@ -76,7 +76,7 @@ def film(path):
 def watch():
     from mujoco.viewer import launch_passive
 
-    with launch_passive(model, data) as viewer:
+    with launch_passive(model, data, show_left_ui=False, show_right_ui=False) as viewer:
         while viewer.is_running():
             apply(director.update(drive(), controls(viewer)), viewer)
             viewer.sync()

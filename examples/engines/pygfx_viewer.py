@@ -1,4 +1,4 @@
-"""A viewer that cannot be dragged through the floor or the pillars. Drag to orbit; space blends to a view from above."""
+"""A viewer that cannot be dragged through the floor or the pillars. Drag to orbit; space blends to a plan view."""
 
 import pygfx as gfx
 from rendercanvas.auto import RenderCanvas, loop

@@ -25,7 +25,7 @@ program = context.program(
 )
 cells = np.mgrid[-60:60, -60:60].reshape(2, -1).T
 corners = cells[:, None] + [(0, 0), (0, 1), (1, 0), (1, 0), (0, 1), (1, 1)]
-terrain = context.vertex_array(program, context.buffer(corners.astype("f4")), "place")
+terrain = context.vertex_array(program, context.buffer(corners.astype("f4").tobytes()), "place")
 attach(FlyCamera((0, 7, 20), pitch=-15, lag=0.2), window, program)
 
 

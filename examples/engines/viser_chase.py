@@ -11,6 +11,7 @@ from camrig.adapters.viser import AXES, apply, target
 
 # By default viser would listen on every network.
 server = viser.ViserServer(host="127.0.0.1", port=int(sys.argv[1]) if len(sys.argv) > 1 else 8080)
+server.gui.configure_theme(control_width="small")
 server.scene.add_grid("/ground", width=40, height=40)
 for index in range(12):
     place = 9 * math.cos(index * math.pi / 6), 9 * math.sin(index * math.pi / 6), 1.5

@@ -17,7 +17,7 @@ from support.browser import browsing, free_port
 
 pytestmark = pytest.mark.heavy
 EXAMPLES = ROOT / "examples" / "engines"
-DRAG = "mousemove 300 200 sleep 0.3 mousedown 1 sleep 0.3 mousemove 400 210 sleep 0.3 mousemove 500 230 sleep 0.3 mouseup 1"
+DRAG = " sleep 0.3 ".join(["mousemove 300 200", "mousedown 1", "mousemove 400 210", "mousemove 500 230", "mouseup 1"])
 PLAYED = {
     "ursina_game": ["keydown s sleep 0.3 keyup s", "key Tab"],
     "panda3d_game": ["key space", DRAG],
@@ -47,8 +47,9 @@ def running(name, display, folder, *arguments):
         finally:
             process.kill()
             print(said := (folder / "output").read_text())
-    assert "Traceback" not in said
-    assert "AdapterWarning" not in said
+    # Engines print an error in a callback, and go on. That or a warning would name a file of ours.
+    assert str(ROOT / "src") not in said
+    assert str(EXAMPLES) not in said
 
 
 def xdotool(display, words):
@@ -62,9 +63,8 @@ def changed(display, before, path):
     while time.monotonic() < deadline:
         time.sleep(1.2)
         picture = np.array(grab := ImageGrab.grab(xdisplay=display), int)
-        if (np.abs(picture - before).max(axis=-1) > 12).mean() > 0.02 and picture[200:500, 300:700].std(
-            axis=(0, 1)
-        ).max() > 5:
+        different = (np.abs(picture - before).max(axis=-1) > 12).mean() > 0.02
+        if different and picture[150:620, 100:760].std(axis=(0, 1)).max() > 5:
             grab.save(path)
             return picture
     raise AssertionError("the picture did not change")
@@ -74,7 +74,8 @@ def changed(display, before, path):
 def test_an_example_answers_the_mouse_and_keys(name, display, tmp_path):
     with running(name, display, tmp_path):
         picture = changed(display, 0, tmp_path / "0.png")
-        xdotool(display, "search --sync --onlyvisible --name camrig windowfocus sleep 1")
+        if name != "pygame_2d":  # SDL takes the focus itself, and xdotool cannot read its title
+            xdotool(display, "search --sync --onlyvisible --name camrig windowfocus sleep 1")
         for number, words in enumerate(PLAYED[name], 1):
             xdotool(display, words)
             picture = changed(display, picture, tmp_path / f"{number}.png")
@@ -82,15 +83,18 @@ def test_an_example_answers_the_mouse_and_keys(name, display, tmp_path):
 
 def test_a_browser_chases_the_drone(display, tmp_path):
     with running("viser_chase", display, tmp_path, port := free_port()):
-        while "listening" not in (said := (tmp_path / "output").read_text()):
+        deadline = time.monotonic() + 120
+        while f"127.0.0.1:{port}" not in (said := (tmp_path / "output").read_text()):
             assert "Traceback" not in said
+            assert time.monotonic() < deadline
             time.sleep(0.2)
         with browsing(port, display):
             picture = 0
-            for number in range(4):
+            for number in range(20):  # the page takes a while to load, and fades in
                 picture = changed(display, picture, tmp_path / f"{number}.png")
-    drone = (picture[..., 0] - picture[..., 1:].max(axis=-1) > 60)[300:480, 300:520]
-    assert drone.sum() > 500
+                if (drone := (picture[..., 0] - picture[..., 1:].max(axis=-1) > 60)[300:480, 300:520].sum()) > 500:
+                    break
+    assert drone > 500
 
 
 def test_the_viewer_follows_the_rover(display, tmp_path):

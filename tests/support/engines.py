@@ -62,7 +62,8 @@ def assert_drawn(view, picture):
         lit = np.array(color) > 0
         rows, columns = np.nonzero(picture[..., lit].min(axis=-1) - picture[..., ~lit].max(axis=-1) > 90)
         assert len(rows) > 8, f"the {color} marker is not in the picture"
-        assert math.dist((columns.mean() + 0.5, rows.mean() + 0.5), view.project(point)[:2]) < 1
+        found, wanted = (columns.mean() + 0.5, rows.mean() + 0.5), view.project(point)[:2]
+        assert math.dist(found, wanted) < 1, f"the {color} marker is at {found}, not {wanted}"
 
 
 def assert_same(found, view):

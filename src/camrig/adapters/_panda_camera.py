@@ -63,12 +63,12 @@ def set_lens(view: View, eye: Any) -> None:
         report_unset_viewport(view, *region[:2])
 
 
-def region_of(eye: Any) -> tuple[float, ...] | None:
+def region_of(eye: Any) -> tuple[float, float, float, float] | None:
     """The width, height, x and y of what the camera draws into."""
     regions = getattr(eye.node(), "display_regions", ())
     if not len(regions):
         return None
-    region = regions[0]
+    region: Any = next(iter(regions))
     (width, height), window = region.pixel_size, region.window
     return (
         width,

@@ -56,8 +56,9 @@ def test_a_browser_draws_where_the_view_says(server, client, size, roll):
 
 def test_a_narrow_lens_stands_in_for_an_orthographic_one_and_says_so_once(server, client):
     with pytest.warns(AdapterWarning, match="no orthographic") as caught:
-        assert_shows(check.tilted(AXES, check.ORTHOGRAPHIC), server, client)
-        assert_shows(check.tilted(AXES, check.ORTHOGRAPHIC, check.PORTRAIT, roll=-40), server, client)
+        for size, roll in (check.LANDSCAPE, 25), (check.PORTRAIT, -40):
+            view = check.tilted(AXES, check.ORTHOGRAPHIC, size, roll)
+            assert_shows(view.replace(subject=check.markers(view)[0]), server, client)
     assert sum(warning.category is AdapterWarning for warning in caught) == 1
 
 
