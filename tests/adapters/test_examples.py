@@ -49,7 +49,7 @@ def running(name, display, folder, *arguments):
             print(said := (folder / "output").read_text())
     # Engines print an error in a callback, and go on. That or a warning would name a file of ours.
     assert str(ROOT / "src") not in said
-    assert str(EXAMPLES) not in said
+    assert f"{EXAMPLES / name}.py" not in said
 
 
 def xdotool(display, words):

@@ -31,6 +31,8 @@ def _is_struct(value: Any) -> bool:
 
 def as_target(value: Any, name: str) -> Target:
     """A point is kept as it came, so that an array or vector that its owner updates in place is followed."""
+    if hasattr(value, "get_net_transform"):  # an Ursina Entity has an x, y and z, but in its parent's space
+        raise InputError(f"{name} is an engine's node; wrap it in the adapter's target(node)")
     if not callable(value) or _is_struct(value):
         read_target(value, name)
         if isinstance(value, Iterator):

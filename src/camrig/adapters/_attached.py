@@ -44,7 +44,7 @@ class AttachedDirector(Director):
         self._last_time: float | None = None
 
     def detach(self) -> None:
-        """Leave the camera where it is, and give it back to the engine's own controller. The Director still works."""
+        """Give the camera back to the engine's own controller. The Director still works."""
         self._undo.close()
 
     def _take_over(self, camera: Hashable, devices: Callable[[Bindings | None], Devices]) -> None:

@@ -1,5 +1,6 @@
 """MuJoCo's three kinds of camera: a scene's, the viewer's free one, and a model's."""
 
+import dataclasses
 import math
 from typing import Any
 
@@ -72,6 +73,17 @@ def set_fixed(view: View, index: int, data: Any) -> None:
         model.cam_sensorsize[index] = 2 * width, 2 * height
         model.cam_intrinsic[index] = 1, 1, lens.shift[0] * width, -lens.shift[1] * height
     _set_clip(lens, model)
+
+
+def before_near_plane(view: View) -> View:
+    """MuJoCo ends the process if the near plane is not ahead, so an orthographic eye steps back, which nobody sees."""
+    lens = view._lens
+    if lens.ortho_height is None or lens.near > 1e-6:
+        return view
+    back = (lens.far - lens.near) / 1000 - lens.near
+    moved = view._placed(view._position - view.forward * back, view._rotation, view._subject)
+    moved._lens = dataclasses.replace(lens, near=lens.near + back, far=lens.far + back)
+    return moved
 
 
 def _set_clip(lens: Lens, model: Any) -> tuple[float, float]:

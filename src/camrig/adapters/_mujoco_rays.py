@@ -23,7 +23,12 @@ class GeomRays:
         ignored = np.zeros(model.nbody, bool)
         for body in ignore if isinstance(ignore, list | tuple | set) else [ignore]:
             try:
-                ignored[model.body(getattr(body, "id", body)).id] = True
+                # A geom or a site stands for its body.
+                index = int(body.bodyid[0]) if hasattr(body, "bodyid") else getattr(body, "id", body)
+                for kind in ("Geom", "Site"):
+                    if type(body).__name__ == f"_MjData{kind}Views":
+                        index = int(getattr(model, f"{kind.lower()}_bodyid")[body.id])
+                ignored[model.body(index).id] = True
             except (KeyError, IndexError, TypeError):
                 raise checks.wrong("ignore", "a body of this model, or a list of them", body) from None
         for body in range(1, model.nbody):  # parents come first

@@ -1,5 +1,6 @@
 """Panda3D's cameras and nodes, in whichever coordinate system is in force: Ursina changes it."""
 
+import builtins
 from typing import Any
 
 import numpy as np
@@ -27,10 +28,15 @@ def as_node(node: Any, name: str) -> Any:
 
 
 def lens_node(camera: Any) -> Any:
-    found = camera if isinstance(as_node(camera, "camera").node(), LensNode) else camera.find("**/+Camera")
-    if found.is_empty():
-        raise InputError("camera must be a Camera node, or have one below it, as base.camera does")
-    return found
+    if isinstance(as_node(camera, "camera").node(), LensNode):
+        return camera
+    main = getattr(getattr(builtins, "base", None), "cam", None)
+    if main and camera.is_ancestor_of(main):
+        return main
+    found = [path for path in camera.find_all_matches("**/+Camera") if path.node().as_light() is None]
+    if len(found) != 1:
+        raise InputError("camera must be a Camera node, or have just one below it, as base.camera does")
+    return found[0]
 
 
 def matrix_of(node: Any, root: Any) -> Floats:
@@ -39,6 +45,8 @@ def matrix_of(node: Any, root: Any) -> Floats:
 
 def place(view: View, camera: Any, eye: Any, root: Any) -> None:
     """Move `camera`, so that `eye`, which is it or hangs from it, has the view's pose in `root`."""
+    if camera.get_net_transform().is_singular():  # below a parent that is scaled to nothing, it has no pose
+        return
     x, y, z = (
         view.right * right + view.up * up + view.forward * forward
         for right, up, forward in zip(LVector3.right(), LVector3.up(), LVector3.forward(), strict=True)

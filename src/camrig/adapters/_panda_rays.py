@@ -9,6 +9,7 @@ from panda3d.core import (
     CollisionHandlerQueue,
     CollisionNode,
     CollisionRay,
+    CollisionSegment,
     CollisionTraverser,
     GeomNode,
     LPoint3,
@@ -20,6 +21,7 @@ from pyglm import glm
 from ._panda_camera import as_node
 
 _FARTHEST = 1e6  # Bullet's rays have two ends
+_RAYS_TO_LOOK_AGAIN = 200
 Answer = tuple[float, Any, Any] | None
 
 
@@ -33,16 +35,17 @@ def _is_ignored(path: Any, ignored: list[Any]) -> bool:
 
 
 class SolidRays:
-    """A ray function. With no `mask`, the first ray chooses: solids if `root` has any, or else visible geometry."""
+    """A ray function. With no `mask`, it takes `root`'s solids, or its visible geometry for as long as it has none."""
 
-    def __init__(self, root: Any, world: Any, ignore: Any, mask: Any, owner: Callable[[Any], Any]) -> None:
-        self._root, self._world, self._ignored, self._mask, self._owner = root, world, as_nodes(ignore), mask, owner
+    def __init__(self, root: Any, ignore: Any, mask: Any, owner: Callable[[Any], Any]) -> None:
+        self._root, self._ignored, self._mask, self._owner = root, as_nodes(ignore), mask, owner
+        self._world, self._rays = root.get_top(), 0
         # A CollisionSegment that goes right through a box gives the far face, so this is a ray.
         self._ray, node = CollisionRay(), CollisionNode("camrig")
         node.add_solid(self._ray)
         node.set_into_collide_mask(0)
         # It must be in the scene graph; stashed, the program never finds it there.
-        self._probe = world.attach_new_node(node)
+        self._probe = self._world.attach_new_node(node)
         self._probe.stash()
         weakref.finalize(self, self._probe.remove_node)
         self._found, self._traverser = CollisionHandlerQueue(), CollisionTraverser("camrig")
@@ -51,14 +54,16 @@ class SolidRays:
             node.set_from_collide_mask(mask)
 
     def __call__(self, origin: glm.dvec3, direction: glm.dvec3, limit: float) -> Answer:
-        if self._mask is None:
-            solids = [
-                path
-                for path in self._root.find_all_matches("**/+CollisionNode")
-                if not path.node().get_into_collide_mask().is_zero() and not _is_ignored(path, self._ignored)
-            ]
-            self._mask = (CollisionNode if solids else GeomNode).get_default_collide_mask()
-            self._probe.node().set_from_collide_mask(self._mask)
+        if self._root.is_empty():  # the level has been destroyed
+            return None
+        if (top := self._root.get_top()) != self._world:
+            self._world = top
+            self._probe.stash_to(top)
+        if self._mask is None and self._rays % _RAYS_TO_LOOK_AGAIN == 0:
+            if any(map(self._is_solid, self._root.find_all_matches("**/+CollisionNode"))):
+                self._mask = CollisionNode.get_default_collide_mask()
+            self._probe.node().set_from_collide_mask(self._mask or GeomNode.get_default_collide_mask())
+        self._rays += 1
         self._ray.origin, self._ray.direction = LPoint3(*origin), LVector3(*direction)
         self._traverser.traverse(self._root)
         self._found.sort_entries()
@@ -71,6 +76,12 @@ class SolidRays:
             if solid_here and not _is_ignored(path, self._ignored):
                 return distance, self._normal(entry, path, solid), self._owner(path)
         return None
+
+    def _is_solid(self, path: Any) -> bool:
+        """A trigger is not, and nor is the ray of a mouse picker."""
+        node = path.node()
+        tangible = any(each.tangible and not isinstance(each, CollisionRay | CollisionSegment) for each in node.solids)
+        return tangible and not node.get_into_collide_mask().is_zero() and not _is_ignored(path, self._ignored)
 
     def _normal(self, entry: Any, path: Any, solid: Any) -> Any:
         if isinstance(solid, CollisionBox):  # Panda3D's own is zero whenever rounding moves the point off the face

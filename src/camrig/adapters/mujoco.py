@@ -43,7 +43,7 @@ def apply(view: View, camera: Any, *, data: Any = None) -> None:
         camera: A Renderer, after its `update_scene`; a passive viewer; or `model.camera(name)`, on any body.
         data: The MjData, for a model's camera. It is kept up to date, so `mj_forward` is not needed.
     """
-    view = as_view(view, AXES, _ENGINE)
+    view = cameras.before_near_plane(as_view(view, AXES, _ENGINE))
     if isinstance(camera, mujoco.Renderer):
         report_unset_viewport(view, camera.width, camera.height)
         cameras.set_scene(view, camera.scene, camera.model)

@@ -66,7 +66,7 @@ def collider(root: Any = None, *, ignore: Any = (), mask: Any = None) -> Collide
     if hasattr(root, "ray_test_all"):
         return RayCollider(BulletRays(root, ignore, mask))
     root = _base().render if root is None else nodes.as_node(root, "root")
-    return RayCollider(SolidRays(root, root.get_top(), ignore, mask, lambda path: path))
+    return RayCollider(SolidRays(root, ignore, mask, lambda path: path))
 
 
 def controls(bindings: Bindings | None = None) -> Devices:

@@ -37,8 +37,7 @@ def apply(view: View, camera: Any) -> None:
     """Give a PerspectiveCamera, which can also be orthographic, the view's pose and lens."""
     view, camera = as_view(view, AXES, _ENGINE), _camera(camera)
     lens, frame = view._lens, view._viewport
-    if lens.ortho_height is None and isinstance(camera, pygfx.OrthographicCamera):
-        raise InputError("an OrthographicCamera cannot show a perspective view; a PerspectiveCamera can show both")
+    _check_kind(lens, camera)
     matrix = camera_to_world(view)
     camera.world.matrix = matrix
     if camera.parent is not None and not np.allclose(camera.world.matrix[:3, :3], matrix[:3, :3], rtol=0, atol=1e-7):
@@ -139,6 +138,9 @@ def attach(
     """
     area, camera = _area(renderer), _camera(camera)
     director = AttachedDirector(shots, AXES, _ENGINE, controls, options)
+    lenses = [getattr(shot, "lens", None) or director.lens for shot in director.shots.values()]
+    for lens in lenses:
+        _check_kind(lens, camera)  # pygfx would only log it from a handler
     director._take_over((_ENGINE, id(camera)), lambda bindings: _devices(area, bindings))
     if controller is not None:
         director._undo.callback(setattr, controller, "enabled", controller.enabled)
@@ -152,6 +154,11 @@ def attach(
 
     _handle(director._undo, area, frame, "before_render")
     return director
+
+
+def _check_kind(lens: Any, camera: Any) -> None:
+    if lens.ortho_height is None and isinstance(camera, pygfx.OrthographicCamera):
+        raise InputError("an OrthographicCamera cannot show a perspective view; a PerspectiveCamera can show both")
 
 
 def _handle(undo: Any, area: Any, handler: Callable[[Any], None], *events: str) -> None:

@@ -120,7 +120,16 @@ def attach(
                 apply(view, camera, uniforms=uniforms)
 
     _overhear(window, on_event, director._undo)
+    if not programs:
+        director._undo.callback(_back_to_2d, window, window.view)
     return director
+
+
+def _back_to_2d(window: Any, view: Any) -> None:
+    if window.context is not None:  # it may have been closed since
+        width, height = window.get_size()
+        window.view = view
+        window.projection = pyglet.math.Mat4.orthogonal_projection(0, max(width, 1), 0, max(height, 1), -8192, 8192)
 
 
 def _listen_to_gamepads(devices: Devices) -> None:

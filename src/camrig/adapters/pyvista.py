@@ -131,6 +131,8 @@ def attach(shots: Shots, plotter: Any, *, controls: Input = True, **options: Any
         _silence(plotter, undo)
 
     def frame(*_: Any) -> None:
+        if renderer.GetRenderWindow().GetTileScale() != (1, 1):  # a large screenshot aims the camera at each tile
+            return
         dt = director._elapsed()
         apply(director._frame(dt, director._controls(dt), _region(renderer)), renderer.GetActiveCamera())
 
@@ -147,15 +149,20 @@ def attach(shots: Shots, plotter: Any, *, controls: Input = True, **options: Any
 
 def _silence(plotter: Any, undo: Any) -> Any:
     """Put in an interactor style that does nothing, and return it."""
-    style, window, before = vtkInteractorStyleUser(), plotter.iren, plotter.iren.style
+    window = plotter.iren
+    if not getattr(window.style, "camrig_users", 0):  # subplots share one
+        silent = vtkInteractorStyleUser()
+        silent.AddObserver("CharEvent", lambda *_: None)
+        silent.camrig_users, silent.camrig_before, window.style = 0, window.style, silent
+    style = window.style
 
     def restore() -> None:
-        if window.interactor is not None:  # it may have been closed since
-            window.style = before
+        style.camrig_users -= 1
+        if not style.camrig_users and window.interactor is not None:  # it may have been closed since
+            window.style = style.camrig_before
 
-    style.AddObserver("CharEvent", lambda *_: None)
+    style.camrig_users += 1
     undo.callback(restore)
-    window.style = style
     return style
 
 

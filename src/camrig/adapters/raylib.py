@@ -63,12 +63,11 @@ def read(camera: Any, *, viewport: ViewportLike | None = None, axes: Axes = AXES
 
 
 def target(node: Any, *, forward: PointLike | None = None, axes: Axes = AXES) -> Callable[[], Pose]:
-    """Follow a Model by its `transform`. `forward` is its front in its own space: (0, 0, 1) for one from glTF.
-
-    A Vector3 that you change in place is a target as it is.
-    """
+    """Follow a Vector3, or a Model by its `transform`. `forward` is its own front: (0, 0, 1) for one from glTF."""
+    if _kind(node) == "Vector3":
+        return lambda: Pose(node)
     if _kind(node) != "Model":
-        raise checks.wrong("node", "a Model", node)
+        raise checks.wrong("node", "a Model or a Vector3", node)
     return NodeTarget(node, lambda: _matrix(node.transform), forward, as_axes(axes, AXES, _ENGINE))
 
 
@@ -80,7 +79,8 @@ def collider(shapes: Iterable[Any], *, ignore: Any = ()) -> Collider:
         ignore: The player, or a list of shapes.
     """
     solids = shapes if isinstance(shapes, list) else [shapes] if _kind(shapes) else list(shapes)
-    ignored = ignore if isinstance(ignore, list) or ignore == () else [ignore]
+    # A tuple is one shape, or several.
+    ignored = ignore if isinstance(ignore, list) else [ignore, *ignore] if isinstance(ignore, tuple) else [ignore]
 
     def cast(origin: glm.dvec3, direction: glm.dvec3, _: float) -> tuple[float, Any, Any] | None:
         ray = (origin.to_tuple(), direction.to_tuple())

@@ -71,7 +71,7 @@ def collider(root: Any = None, *, ignore: Any = ()) -> Collider:
     """
     root = ursina.scene if root is None else nodes.as_node(root, "root")
     mask = CollisionNode.get_default_collide_mask()
-    return RayCollider(SolidRays(root, ursina.scene, ignore, mask, lambda path: path.get_net_python_tag("Entity")))
+    return RayCollider(SolidRays(root, ignore, mask, lambda path: path.get_net_python_tag("Entity")))
 
 
 def controls(bindings: Bindings | None = None) -> Devices:
@@ -119,7 +119,8 @@ def attach(shots: Shots, camera: Any = None, *, controls: Input = True, **option
     base, camera = _base(), _camera(camera)
     director = AttachedDirector(shots, AXES, _ENGINE, controls, options)
     director._take_over(_ENGINE, _devices)
-    undo, entities = director._undo, ursina.scene.entities
+    undo = director._undo
+    _keep_lens(camera, base.cam.node(), undo)
 
     def change(owner: Any, name: str, value: Any) -> None:
         before = getattr(owner, name)
@@ -130,16 +131,24 @@ def attach(shots: Shots, camera: Any = None, *, controls: Input = True, **option
             if not any(isinstance(part, ursina.Entity) and part.is_empty() for part in (owner, before)):
                 setattr(owner, name, before)
 
-    for controller in [*(e for e in entities if e and isinstance(e, ursina.EditorCamera)), *camera.scripts]:
-        change(controller, "enabled", False)
-    bodies = [e for e in entities if e and isinstance(e, FirstPersonController) and controls]
-    for body in bodies:
-        change(body, "mouse_sensitivity", ursina.Vec2(0, 0))
-    if camera.parent is not ursina.scene:  # so that it outlives the player, and is not hidden with it
-        undo.callback(camera.set_transform, camera.get_transform())
-        change(camera, "parent", ursina.scene)
+    bodies: list[Any] = []
+
+    def take_from_controllers() -> None:
+        entities = [each for each in ursina.scene.entities if each]
+        for controller in [*(each for each in entities if isinstance(each, ursina.EditorCamera)), *camera.scripts]:
+            change(controller, "enabled", False)
+        bodies[:] = [each for each in entities if isinstance(each, FirstPersonController) and controls]
+        for body in bodies:
+            change(body, "mouse_sensitivity", ursina.Vec2(0, 0))
+        if camera.parent is not ursina.scene:  # so that it outlives the player, and is not hidden with it
+            undo.callback(camera.set_transform, camera.get_transform())
+            change(camera, "parent", ursina.scene)
+
+    take_from_controllers()
 
     def frame(task: Any) -> Any:
+        if camera.parent is not ursina.scene:  # a new controller has taken it, as on a respawn
+            take_from_controllers()
         paused = ursina.application.paused
         dt = 0.0 if paused else vars(time)["dt"]
         wanted = director._controls(dt)
@@ -151,6 +160,15 @@ def attach(shots: Shots, camera: Any = None, *, controls: Input = True, **option
 
     undo.callback(base.task_mgr.remove, base.task_mgr.add(frame, "camrig", sort=nodes.TASK_SORT))
     return director
+
+
+def _keep_lens(camera: Any, node: Any, undo: Any) -> None:
+    lens = node.get_lens()
+    undo.callback(lens.set_film_offset, tuple(lens.film_offset))
+    undo.callback(node.set_lens, lens)
+    undo.callback(lambda: lens.is_perspective() and lens.set_aspect_ratio(ursina.window.aspect_ratio))
+    for name in ("clip_plane_far", "clip_plane_near", "fov", "orthographic"):
+        undo.callback(setattr, camera, name, getattr(camera, name))
 
 
 def _turn(body: Any, yaw: float, director: AttachedDirector) -> None:

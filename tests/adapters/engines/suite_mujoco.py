@@ -129,3 +129,19 @@ def test_the_passive_viewer_shows_views_and_gives_back_the_mouse():
         assert_shows(check.tilted(AXES), model.camera("eye"))
     time.sleep(0.5)  # its thread closes the window
     adapter.apply(level, viewer)
+
+
+@pytest.mark.parametrize("near_plane", [0, -20])
+def test_an_orthographic_near_plane_may_be_behind_the_eye(near_plane):
+    model, data = marked(view := check.tilted(AXES, camrig.Lens(ortho_height=7, near=near_plane, far=80)))
+    with mujoco.Renderer(model, 300, 400) as renderer:
+        check.assert_drawn(view, adapter.render(view, renderer, data))
+
+
+def test_a_geom_stands_for_its_body_in_ignore():
+    geoms = "<geom size='1' pos='9 0 0'/><geom size='1' pos='0 9 0'/>"
+    model, data = simulation(
+        geoms + "<body pos='3 0 0'><geom name='a' size='1'/></body><body pos='6 0 0'><geom size='1'/></body>"
+    )
+    for geom in model.geom("a"), data.geom("a"):
+        near(adapter.collider(model, data, ignore=geom).cast(camrig.Ray((0, 0, 0), (1, 0, 0))).distance, 5, 1e-5)

@@ -185,3 +185,35 @@ def test_mistakes_are_named(app):
         adapter.collider(ignore="player")
     with pytest.warns(AdapterWarning, match="viewport="):
         adapter.apply(camrig.Director(camrig.FlyCamera(), axes=AXES).update(0))
+
+
+def test_a_torch_on_the_camera_is_not_taken_for_it(app):
+    torch = app.camera.attach_new_node(core.Spotlight("torch"), sort=-1)
+    adapter.apply(check.tilted(AXES, size=tuple(app.win.size)))
+    near([app.cam.node().get_lens().get_vfov(), torch.node().get_lens().get_vfov()], [50, 30], 1e-3)
+    torch.remove_node()
+
+
+def test_a_collider_follows_the_life_of_its_level(app, stage):
+    level, ahead = core.NodePath("level"), camrig.Ray((0, 0, 0), (0, 1, 0))
+    cube(app, level)
+    trigger = core.CollisionSphere(9, 9, 9, 1)
+    trigger.tangible = False
+    for solid in trigger, core.CollisionRay():
+        level.attach_new_node(core.CollisionNode("no wall")).node().add_solid(solid)
+    walls = adapter.collider(level)
+    level.reparent_to(stage)
+    level.set_y(5.5)
+    near(walls.cast(ahead).distance, 5, 1e-4)
+    level.attach_new_node(core.CollisionNode("wall")).node().add_solid(core.CollisionSphere(0, 0, 0, 2))
+    near([walls.cast(ahead) for _ in range(200)][-1].distance, 3.5, 1e-4)
+    level.remove_node()
+    assert walls.cast(ahead) is None
+
+
+def test_a_parent_may_shrink_to_nothing_and_grow_again(app, stage):
+    app.camera.reparent_to(stage)
+    for scale in 0, 2:
+        stage.set_scale(scale)
+        adapter.apply(view := check.tilted(AXES, size=tuple(app.win.size)))
+    check.assert_same(adapter.read(), view)

@@ -113,3 +113,8 @@ def test_an_attached_director_lags_no_frame_follows_resizes_and_lets_go():
     renderer.target.draw()
     near(camera.world.x, player.local.x - 1)
     assert orbit.enabled
+
+
+def test_attach_refuses_a_camera_that_cannot_show_the_shots():
+    with pytest.raises(camrig.CamrigError, match="OrthographicCamera"):
+        adapter.attach(camrig.OrbitCamera((0, 0, 0)), renderer_of((40, 30)), gfx.OrthographicCamera())

@@ -124,6 +124,13 @@ def test_an_attached_director_comes_before_on_draw_follows_resizes_and_lets_go(w
         near([*seen[-1].position, seen[-1].lens.fov, seen[-1].lens.pixel_aspect], [player[0], 2, 0, 50, 1], 1e-5)
         assert (director.view.viewport.width, director.view.viewport.height) == size
     director.detach()
-    left_at = seen[-1].position
     play()
-    near(seen[-1].position, left_at)
+    near(seen[-1].position, (0, 0, 0))
+
+
+def test_a_window_draws_in_2d_again_after_detach(window):
+    before = window.projection @ window.view
+    director = adapter.attach(camrig.OrbitCamera((0, 0, 0)), window)
+    frame(window)
+    director.detach()
+    near(window.projection @ window.view, before, 1e-6)

@@ -93,3 +93,23 @@ def test_an_attached_director_lags_no_frame_follows_resizes_and_lets_go():
     director.detach()
     hand.drag(1, 50, 0)
     assert np.linalg.norm(np.subtract(plotter.camera.position, (1, 0, 2))) > 0.1
+
+
+def test_a_large_screenshot_is_the_same_picture():
+    view, plotter = check.tilted(AXES), pv.Plotter(off_screen=True, window_size=check.LANDSCAPE)
+    for point, color in zip(check.markers(view), check.COLORS, strict=True):
+        plotter.add_mesh(pv.Sphere(radius=0.12, center=point), color=color, lighting=False)
+    adapter.attach(camrig.FixedCamera(view.pose), plotter, lens=view.lens)
+    check.assert_drawn(view.replace(viewport=(800, 600)), plotter.screenshot(scale=2))
+
+
+def test_the_trackball_comes_back_when_the_last_subplot_detaches():
+    plotter, directors = pv.Plotter(off_screen=True, shape=(1, 2)), []
+    own = plotter.iren.style
+    for column in 0, 1:
+        plotter.subplot(0, column)
+        directors.append(adapter.attach(camrig.OrbitCamera((0, 0, 0)), plotter))
+    for director in directors:
+        assert plotter.iren.style is not own
+        director.detach()
+    assert plotter.iren.style is own

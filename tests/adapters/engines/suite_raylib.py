@@ -90,3 +90,11 @@ def test_mouse_keys_and_sticks_become_controls():
     ]:
         rl.play_automation_event((0, kind, values))
     near([devices(0.1).pitch, *devices(0.1).move], [17, 0.5, 0, 0])
+
+
+def test_a_tuple_of_shapes_is_ignored_and_a_vector_is_followed():
+    boxes = [rl.BoundingBox((x, -1, -1), (x + 1, 1, 1)) for x in (1, 3, 5)]
+    near(adapter.collider(boxes, ignore=tuple(boxes[:2])).cast(camrig.Ray((0, 0, 0), (1, 0, 0))).distance, 5)
+    followed = adapter.target(place := rl.Vector3(1, 2, 3))
+    place.x = 7
+    near(followed().position, (7, 2, 3))

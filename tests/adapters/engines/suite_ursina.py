@@ -143,3 +143,24 @@ def test_a_first_person_controller_turns_with_the_camera_and_only_once(app, rig)
 def test_right_handed_axes_are_refused():
     with pytest.raises(camrig.CamrigError, match=r"Axes\.Y_UP_LEFT"):
         adapter.apply(check.tilted(camrig.Axes.Y_UP))
+
+
+def test_a_controller_made_later_is_taken_over_and_gets_its_lens_back(app):
+    camera.orthographic, camera.fov = False, 90
+    rig = camrig.FirstPersonCamera((0, 0, 0))
+    director = adapter.attach(rig, lens=check.SHIFTED)
+    app.step()
+    player = FirstPersonController(gravity=0)
+    rig.target = adapter.target(player)
+    hand = check.Hand("bear", app.step)
+    before = player.rotation_y
+    hand("mousemove_relative", 100, 0)
+    near([player.rotation_y - before, AXES.angles(camera.forward)[0]], [20, player.rotation_y], 1e-3)
+    director.detach()
+    lens = app.cam.node().get_lens()
+    near([camera.fov, lens.get_hfov(), *lens.film_offset], [90, 90, 0, 0], 1e-3)
+
+
+def test_a_bare_entity_is_no_target():
+    with pytest.raises(camrig.CamrigError, match=r"target\(node\)"):
+        camrig.FollowCamera(Entity())
