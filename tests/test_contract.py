@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import camrig
+import camrig.paths
 from camrig import Axes, CamrigError, Controls, Director, Pose
 
 from support import assert_sound, every_axes, near, world
@@ -39,6 +40,7 @@ STAGES = {
     "orbit": lambda target, axes: camrig.OrbitCamera(target, lag=0.2),
     "spline": lambda target, axes: camrig.SplineCamera(rail(axes), duration=5),
     "spline, tracking": lambda target, axes: camrig.SplineCamera(rail(axes), duration=5, ease=1, look_at=target),
+    "path": lambda target, axes: camrig.paths.PathCamera(camrig.paths.from_keyframes(rail(axes).points, axes=axes)),
     "shoulder": lambda target, axes: camrig.ShoulderCamera(target),
     "fly": lambda target, axes: camrig.FlyCamera(world(axes, 1, 2, 3), lag=0.2, turn_lag=0.1),
     "collide": lambda target, axes: camrig.Shot(camrig.FollowCamera(target), camrig.Collide(far_floor(axes))),
@@ -58,7 +60,7 @@ STAGES = {
     ),
     "shake": lambda target, axes: camrig.Shot(camrig.FollowCamera(target), camrig.Shake(handheld=2)),
 }
-FIXED_IN_THE_WORLD = {"fixed", "spline", "spline, tracking"}
+FIXED_IN_THE_WORLD = {"fixed", "path", "spline", "spline, tracking"}
 pytestmark = pytest.mark.parametrize("name", STAGES)
 
 

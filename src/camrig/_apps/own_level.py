@@ -24,13 +24,24 @@ from .survey import Survey, floor_under, survey, usual_axes
 _CAR_ROOM = 1.5  # metres to each side
 
 
-def open_level(
-    path: Path, *, start: tuple[float, ...] | None = None, axes: Axes | None = None, scale: float | None = None
-) -> Level:
+def open_scene(path: Path, axes: Axes | None) -> tuple[Scene, Scene]:
+    """The scene, and its own sky."""
     scene = load(path)
     if not any(len(mesh.indices) for item in scene.objects for mesh in item.meshes):
         raise FileError(f"{path}: there is nothing in it to draw; export it again with its meshes")
-    scene, sky = without_sky(scene, axes or usual_axes(path))
+    return without_sky(scene, axes or usual_axes(path))
+
+
+def sky_over(box: Floats, roofed: float) -> Sky:
+    """For a place in this box of metres. `roofed` is the share of the time that the camera is indoors."""
+    visibility = max(350.0, 3 * float(np.ptp(box, axis=0).max()))
+    return Sky(sun_pitch=55, ambient=1 + 0.7 * min(2 * roofed, 1), visibility=visibility)
+
+
+def open_level(
+    path: Path, *, start: tuple[float, ...] | None = None, axes: Axes | None = None, scale: float | None = None
+) -> Level:
+    scene, sky = open_scene(path, axes)
     found = survey(scene, path, axes, scale, start)
     wanted = None if start is None else found.frame.to_metres(start)
     level = _place(path.name, scene, found, wanted) if found.is_place else None
@@ -68,11 +79,7 @@ def _place(title: str, scene: Scene, found: Survey, start: Floats | None) -> Lev
         flight=frame.to_world(flight if aerial is None else aerial[0][::-1]),
         centre=None if aerial is None else glm.dvec3(*frame.to_world(aerial[1])),
         track=touring(frame, flight, walls=scene.collider) if aerial is None else circling(frame, *aerial, seconds=30),
-        sky=Sky(
-            sun_pitch=55,
-            ambient=1 + 0.7 * min(2 * float(roofed), 1),
-            visibility=max(350.0, 3 * float(np.ptp(found.box, axis=0).max())),
-        ),
+        sky=sky_over(found.box, float(roofed)),
     )
 
 

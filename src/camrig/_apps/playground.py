@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from .. import CamrigError, Cutscene, Director, Lens, Pose
+from .. import CamrigError, Cutscene, Director, Lens, Pose, Stage
 from .._core.text import plain
 from ..game import Actor, AudioComponent, Canvas, Game, Input, MeshComponent
 from . import models, sounds
 from .car import Car
 from .debug import draw_debug
+from .keyframer import KEYS, Keyframer
 from .level import Level
 from .modes import MODES, Cast, FirstPerson, Mode
 from .own_shots import OwnShots
@@ -42,6 +43,7 @@ class Playground(Game):
         size: tuple[int, int] = (1280, 720),
         quality: str = "auto",
         solid_cast: bool = True,
+        keyframer: Keyframer | None = None,
     ) -> None:
         frame, metre = level.frame, level.frame.scale
         corners = np.array([*level.scene.bounds, *(level.backdrop.bounds if level.backdrop.objects else ())])
@@ -72,11 +74,12 @@ class Playground(Game):
         self._rifle, self._debugging, self._mistake = models.rifle(), False, ""
         self._sequence: Cutscene | None = None
         self._by_hand = False
+        self.keyframer = keyframer and self.add(keyframer)
         self.own_shots = None if shots is None else OwnShots(shots, self.cast, frame.axes, lens)
         if self.own_shots is None:
             self.modes: dict[str, Mode] = {kind.name: kind(self.cast) for kind in MODES}
             # Shots with a subject keep it in sight themselves. This is for those with none, and for blends.
-            after = [self.cast.collide(keep_sight=False)]
+            after: list[Stage] = [self.cast.collide(keep_sight=False), *([keyframer.preview] if keyframer else [])]
             named = {name: mode.shot for name, mode in self.modes.items()}
             self.screen.director = Director(named, axes=frame.axes, lens=lens, after=after, blends=_BLEND_SECONDS)
             self.choose(camera or ("first-person" if level.exhibit is None else "orbit"), cut=True)
@@ -130,6 +133,8 @@ class Playground(Game):
 
     def draw(self, canvas: Canvas) -> None:
         mode = self.mode
+        if self.keyframer is not None and self.keyframer.preview.rig is not None:
+            return
         if isinstance(mode, FirstPerson) and self.director.weights[self.director.live] > 0.99:
             metre = self.scale
             held = mode.rig.held_pose(ahead=0.5 * metre, side=0.2 * metre, height=-0.2 * metre)
@@ -148,6 +153,8 @@ class Playground(Game):
             ]
             canvas.text("\n".join(rows + ["0\tthe sequence"] * (self._sequence is not None)), "top-left")
             canvas.text(f"{mode.keys}\n{_COMMON_KEYS}", "bottom-left", size=14)
+            if self.keyframer is not None:
+                canvas.text(KEYS, "bottom-right", size=14)
 
     def _follow_director(self) -> None:
         """A sequence changes shots too."""
@@ -159,6 +166,7 @@ class Playground(Game):
         self._sequence = director.cutscene
         if self._by_hand and self.director.live in modes:
             director.switch(self.director.live, blend=0)
+        director.after += [self.keyframer.preview] if self.keyframer else []
         self.screen.director, self.modes = director, modes
         self._follow_director()
 

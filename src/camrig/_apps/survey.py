@@ -12,14 +12,6 @@ from .._core.checks import Floats
 from ..scene import Scene
 from .level import Frame
 
-UPS = {
-    "y": Axes.Y_UP,
-    "z": Axes.Z_UP,
-    "x": Axes((0, -1, 0), (1, 0, 0), (0, 0, -1)),
-    "-y": Axes((1, 0, 0), (0, -1, 0), (0, 0, 1)),
-    "-z": Axes((1, 0, 0), (0, 0, -1), (0, -1, 0)),
-    "-x": Axes((0, 1, 0), (-1, 0, 0), (0, 0, -1)),
-}
 _EXHIBIT_METRES = 4.0
 _UNITS = np.array([0.01, 0.1, 3.281, 10, 39.37, 100, 1000])  # to a metre: feet, inches, centimetres and so on
 _MOST_SAMPLES = 200_000

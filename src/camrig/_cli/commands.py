@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,11 +11,18 @@ from .. import __version__
 from .._core.errors import CamrigError
 from .film import film
 from .info import info
+from .path import convert, plot
+from .path_make import make
 from .play import play
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+command: Any
 for command in (play, film, info):
     app.command()(command)
+paths = typer.Typer(help="Make, convert and plot camera paths.", rich_markup_mode=None)
+for command in (make, convert, plot):
+    paths.command()(command)
+app.add_typer(paths, name="path")
 
 
 class UsageError(CamrigError):

@@ -7,30 +7,113 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 import typer
 
+from .._core.files import read_bytes
 from .._core.text import plain
+from .._core.ups import up_name
+from . import options
+from . import path_options as flags
 
 if TYPE_CHECKING:
+    from ..paths import CameraPath
     from ..scene import Scene, SceneCamera
 
 
+_SCENES = (".glb", ".gltf", ".obj", ".stl", ".ply", ".fbx", ".blend", ".dae", ".usd", ".usdz", ".3ds")
+
+
+@flags.with_reading_flags
 def info(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .glb, .gltf, .obj, .stl or .ply file.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A .glb, .gltf, .obj, .stl or .ply file, or a camera path.")
+    ],
+    reading: flags.Reading,
     as_json: Annotated[bool, typer.Option("--json", help="Write JSON, for other programs to read.")] = False,
+    camera: flags.CameraNameOption = None,
+    fps: flags.FpsOption = None,
+    up: flags.PathUpOption = None,
+    size: Annotated[str | None, typer.Option(metavar="WxH", help="A path's picture size.")] = None,
 ) -> None:
-    """Say what is in a scene."""
+    """Say what is in a scene or a camera path."""
+    from .. import paths
     from ..scene import load
 
-    facts = _facts(load(file))
+    facts, rows = dict[str, Any](), list[tuple[str, str]]()
+    if file.suffix.lower() in _SCENES and not (camera or reading["format"]):
+        facts = _facts(load(file))
+        rows = _scene_rows(facts)
+        moving = _moving_cameras(file) if facts["cameras"] else []
+        for name in moving:
+            own = _path_facts(paths.load(file, "gltf", camera=name))
+            facts.setdefault("paths", {})[name] = own
+            rows.append(("path", f"{plain(name)}: {own['poses']:,} poses, {own['duration']:.6g} s"))
+        if not facts["objects"] and (len(moving) == 1 or len(facts["cameras"]) == 1):
+            rows = []
+    if not rows:
+        pixels = None if size is None else options.parse_size(size)
+        facts |= _path_facts(
+            paths.load(file, camera=camera, fps=fps, axes=options.parse_up(up), size=pixels, **reading)
+        )
+        rows = _path_rows(facts)
     if as_json:
         print(json.dumps(facts, indent=2))
-        return
+    else:
+        print(plain(file), *(f"  {name:<10} {value}" for name, value in rows), sep="\n")
+
+
+def _moving_cameras(file: Path) -> list[str]:
+    from .._gltf.document import Document
+    from ..paths._formats.gltf_reader import Cameras
+
+    return Cameras(Document(file, read_bytes(file))).moving()
+
+
+def _scene_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
     low, high = np.array(facts["bounds"])
     rows = [(name, f"{facts[name]:,}") for name in ("objects", "triangles", "lines", "points") if facts[name]]
     rows += [("bounds", f"{_point(low)} to {_point(high)}"), ("size", " x ".join(f"{side:.5g}" for side in high - low))]
     for camera in facts["cameras"]:
         lens = f"{camera['yfov_deg']:.4g} degrees" if "yfov_deg" in camera else f"{camera['ortho_height']:.4g} high"
         rows.append(("camera", f"{plain(camera['name'])}: {camera['type']}, {lens}, at {_point(camera['position'])}"))
-    print(plain(file), *(f"  {name:<10} {value}" for name, value in rows), sep="\n")
+    return rows
+
+
+def _path_facts(path: "CameraPath") -> dict[str, Any]:
+    points, fovs, sizes = path.positions, path.fovs, path._columns.get("size")
+    return {
+        "format": path._format,
+        "poses": len(path),
+        "keyframes": len(path.keyframes or ()),
+        "start": path.start,
+        "duration": path.duration,
+        "fps": path.fps,
+        "closed": path.closed,
+        "length": path.length,
+        "bounds": [points.min(axis=0).tolist(), points.max(axis=0).tolist()],
+        "up": up_name(path.axes.up),
+        "yfov_deg": None if fovs is None else [float(fovs.min()), float(fovs.max())],
+        "size": None if sizes is None else sizes[0].tolist(),
+        "images": len(path.names or ()),
+        "distortion": "distortion" in path._columns,
+        "guessed": sorted(path._guessed),
+    }
+
+
+def _path_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
+    times, up, size = (" (guessed)" * (name in facts["guessed"]) for name in ("times", "up", "size"))
+    rate = f"at {facts['fps']:.6g} fps" if facts["fps"] else "at uneven times"
+    rows = {
+        "format": facts["format"],
+        "poses": f"{facts['poses']:,}" + ", in a loop" * facts["closed"],
+        "keyframes": facts["keyframes"],
+        "duration": f"{facts['duration']:.6g} s, {rate}{times}",
+        "length": f"{facts['length']:.6g}",
+        "bounds": " to ".join(map(_point, facts["bounds"])),
+        "up": facts["up"] + up,
+        "fov": facts["yfov_deg"] and " to ".join(dict.fromkeys(f"{fov:.4g}" for fov in facts["yfov_deg"])) + " degrees",
+        "size": facts["size"] and "{:g}x{:g}".format(*facts["size"]) + size + ", with distortion" * facts["distortion"],
+        "images": facts["images"],
+    }
+    return [(name, str(value)) for name, value in rows.items() if value]
 
 
 def _facts(scene: "Scene") -> dict[str, Any]:

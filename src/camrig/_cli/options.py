@@ -1,16 +1,19 @@
-"""What `play` and `film` both take."""
+"""What several commands take."""
 
 import enum
 import math
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from .._core.axes import Axes
 from .._core.errors import InputError
 from .._core.text import plain
+from .._core.ups import UPS, up_name
 
 if TYPE_CHECKING:
     from .._apps.level import Level
@@ -56,9 +59,42 @@ def parse_size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def one_way_to_film(camera: Camera | None, shots: Path | None) -> None:
-    if camera is not None and shots is not None:
-        raise InputError("give either --camera or --shots, not both")
+def parse_span(text: str, flag: str, kind: Callable[[str], Any]) -> tuple[Any, Any]:
+    """A:B, where either may be left out."""
+    try:
+        first, last = (kind(part) if part.strip() else None for part in text.split(":"))
+        if not 0 <= (first or 0) < (math.inf if last is None else last):
+            raise ValueError
+    except ValueError:
+        raise InputError(f"{flag} must be like 10:20, 10: or :20, with the smaller first, not {text!r}") from None
+    return first, last
+
+
+def parse_up(text: str | None, flag: str = "--up") -> Axes | None:
+    if text is not None and text.lower().lstrip("+") not in UPS:
+        raise InputError(f"{flag} must be x, y, z, -x, -y or -z, not {text!r}")
+    return None if text is None else UPS[text.lower().lstrip("+")]
+
+
+def upright(axes: Axes) -> Axes:
+    return UPS[up_name(axes.up)]
+
+
+def is_gltf(file: Path) -> bool:
+    return file.suffix.lower() in (".glb", ".gltf")
+
+
+def one_way_to_film(camera: str | None, shots: Path | None, path: Path | None = None) -> None:
+    given = [flag for flag, value in (("--camera", camera), ("--shots", shots), ("--path", path)) if value is not None]
+    if len(given) > 1:
+        raise InputError(f"give either {given[0]} or {given[1]}, not both")
+
+
+def check_scene_flags(scene: Path | None, up: str | None, scale: float | None) -> None:
+    if scene is None and (up is not None or scale is not None):
+        raise InputError("--up and --scale describe a scene's file; name one, or leave them out for the arena")
+    if scale is not None:
+        positive(scale, "--scale", 1e9)
 
 
 def positive(value: float, flag: str, most: float) -> float:
@@ -68,20 +104,14 @@ def positive(value: float, flag: str, most: float) -> float:
 
 
 def open_level(scene: Path | None, start: str | None, up: str | None, scale: float | None) -> "Level":
-    from .._apps import arena, own_level, survey
+    from .._apps import arena, own_level
 
-    point = None if start is None else _parse_point(start)
+    point = None if start is None else parse_point(start, "--start")
+    check_scene_flags(scene, up, scale)
     if scene is None:
-        if up is not None or scale is not None:
-            raise InputError("--up and --scale describe a scene's file; name one, or leave them out for the arena")
         return arena.arena(point)
-    axes = None if up is None else survey.UPS.get(up.lower().lstrip("+"))
-    if up is not None and axes is None:
-        raise InputError(f"--up must be x, y, z, -x, -y or -z, not {up!r}")
-    level = own_level.open_level(
-        scene, start=point, axes=axes, scale=None if scale is None else positive(scale, "--scale", 1e9)
-    )
-    named = next(name for name, each in survey.UPS.items() if each == level.frame.axes)
+    level = own_level.open_level(scene, start=point, axes=parse_up(up), scale=scale)
+    named = up_name(level.frame.axes.up)
     guesses = (
         f"{'a place' if level.exhibit is None else 'a thing on show'}, --up {named} --scale {level.frame.scale:.4g}"
     )
@@ -89,11 +119,11 @@ def open_level(scene: Path | None, start: str | None, up: str | None, scale: flo
     return level
 
 
-def _parse_point(text: str) -> tuple[float, ...]:
+def parse_point(text: str, flag: str) -> tuple[float, ...]:
     try:
         point = tuple(map(float, re.split(r"[,;\s]+", text.strip("()[] "))))
     except ValueError:
         point = ()
     if len(point) != 3 or not all(math.isfinite(part) and abs(part) < 1e15 for part in point):
-        raise InputError(f"--start must be three numbers, like 1,0,-2.5, not {text!r}")
+        raise InputError(f"{flag} must be three numbers, like 1,0,-2.5, not {text!r}")
     return point

@@ -70,11 +70,21 @@ def check_place(path: Path, inputs: Iterable[Path | None] = ()) -> None:
         raise FileError(f"{path}: cannot write it: {error.strerror or error}") from None
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except FileExistsError:
+        raise FileError(f"{path}: this is a file; name a folder to write in") from None
+    except OSError as error:
+        raise FileError(f"{path}: cannot make this folder: {error.strerror or error}") from None
+
+
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A place to write beside `path`, which takes its name only if the block ends well."""
     check_place(path)
-    partial = path.with_name(f".{path.stem[:100]}.{os.getpid()}.partial{path.suffix}")
+    # Not by the process's id, which two machines that share a folder may both have.
+    partial = path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.partial")
     try:
         partial.touch()
         yield partial

@@ -31,7 +31,8 @@ class NodeTree:
     def __init__(self, document: Document) -> None:
         self._document = document
         nodes = document.root.nodes
-        parents: dict[int, int] = {}
+        self.parents: dict[int, int] = {}
+        parents = self.parents
         for index, node in enumerate(nodes):
             for child in node.children:
                 document.item(nodes, child, "node")

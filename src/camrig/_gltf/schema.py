@@ -1,6 +1,6 @@
 """The parts of glTF 2.0's JSON that camrig reads. msgspec checks a file against them, and ignores the rest."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 import msgspec
 from msgspec import Meta, field
@@ -104,6 +104,7 @@ class Node(_Part):
     scale: Vec3 = (1, 1, 1)
     weights: tuple[Real, ...] | None = None
     extensions: NodeExtensions = field(default_factory=NodeExtensions)
+    extras: Any = None
 
 
 class Scene(_Part):
@@ -228,3 +229,4 @@ class Root(_Part):
     textures: tuple[Texture, ...] = ()
     samplers: tuple[Sampler, ...] = ()
     images: tuple[Image, ...] = ()
+    animations: Any = ()  # checked only when they are played, so that a bad one does not cost the scene

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .._core.checks import Floats
 from .meshes import GpuMesh
 
-_INSTANCE = ("4f 4f 4f 1f/i", "in_row0", "in_row1", "in_row2", "in_glow")
+_INSTANCE = ("4f 4f 4f 1f 1f/i", "in_row0", "in_row1", "in_row2", "in_glow", "in_label")
 
 
 class Batch:
@@ -19,11 +19,12 @@ class Batch:
     def __init__(self, context: moderngl.Context, mesh: GpuMesh, mirrored: bool, on_top: bool = False) -> None:
         self.mesh, self.mirrored, self.on_top = mesh, mirrored, on_top
         self._context = context
-        self._buffer = context.buffer(reserve=52, dynamic=True)
+        self._buffer = context.buffer(reserve=56, dynamic=True)
         self._arrays: dict[moderngl.Program, moderngl.VertexArray] = {}
         self._placed = b""
 
-    def place(self, matrices: Floats) -> None:
+    def place(self, matrices: Floats, labels: Any = 0) -> None:
+        """`labels` number the scenery's objects from 1."""
         if matrices.tobytes() == self._placed:
             return
         self._placed = matrices.tobytes()
@@ -40,7 +41,8 @@ class Batch:
             )
         else:
             self.ranges, self.boxes = [(0, sum(mesh.ranges[-1]))], np.array([[self.origin, (high - low) / 2]])
-        self._rows = np.zeros((len(matrices), 13), np.float32)
+        self._rows = np.zeros((len(matrices), 14), np.float32)
+        self._rows[:, 13] = labels
         self._rows[:, :12] = np.concatenate([linear, (centres - self.origin)[:, :, None]], axis=2).reshape(-1, 12)
         self._upload()
 

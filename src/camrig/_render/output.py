@@ -1,6 +1,7 @@
 """Write pictures and films."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,9 @@ from .._core import checks
 from .._core.errors import FileError, InputError
 from .._core.files import check_place, replacing
 
-_IMAGES = (".png", ".jpg", ".jpeg", ".webp")
-_CONTAINERS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska"}
+_IMAGES = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
+_CONTAINERS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".gif": "gif"}
+_FASTEST_GIF = 50  # players slow a quicker one down to 10 fps
 _BT709 = 1
 
 
@@ -36,38 +38,67 @@ def write_image(path: Path, picture: NDArray[np.uint8]) -> None:
     if path.suffix.lower() not in _IMAGES:
         raise FileError(f"{path}: a picture's name must end in .png, .jpg or .webp")
     with replacing(path) as partial:
-        Image.fromarray(picture).save(partial, quality=90)
+        Image.fromarray(picture).save(partial, _IMAGES[path.suffix.lower()], quality=90)
 
 
-def check_video_name(path: Path, inputs: Iterable[Path | None] = ()) -> None:
+def check_video_name(path: Path, inputs: Iterable[Path | None] = (), fps: float = 1.0) -> None:
     """Refuse now what would otherwise fail after the work."""
     check_place(path, inputs)
     if path.suffix.lower() not in _CONTAINERS:
-        raise FileError(f"{path}: a film's name must end in .mp4, .mov or .mkv")
+        raise FileError(f"{path}: a film's name must end in .mp4, .mov, .mkv or .gif")
+    if path.suffix.lower() == ".gif" and fps > _FASTEST_GIF:
+        raise FileError(f"{path}: a GIF plays at most {_FASTEST_GIF} fps, not {fps:g}; lower the fps")
 
 
 def write_video(path: Path, frames: Iterable[NDArray[np.uint8]], size: tuple[int, int], fps: float) -> None:
-    """H.264, with its colours tagged so that players show them as they were drawn."""
+    """H.264 or GIF, a frame at a time."""
     import av  # it takes a while to import
 
-    check_video_name(path)
-    # The usual half-size colour needs even sides.
-    pixels = "yuv444p" if size[0] % 2 or size[1] % 2 else "yuv420p"
+    check_video_name(path, fps=fps)
+    kind, rate = _CONTAINERS[path.suffix.lower()], Fraction(fps).limit_denominator(1001)
+    options = {"movflags": "+faststart"} if kind in ("mp4", "mov") else {}
     with replacing(path) as partial:
         try:
             # As an absolute path, a name with a colon in it is not taken for a protocol.
-            name, kind = str(partial.absolute()), _CONTAINERS[path.suffix.lower()]
-            with av.open(
-                name, "w", kind, container_options={} if kind == "matroska" else {"movflags": "+faststart"}
-            ) as container:
-                rate = Fraction(fps).limit_denominator(1001)
-                stream: Any = container.add_stream("libx264", rate, {"crf": "18", "preset": "veryfast"})
-                stream.width, stream.height, stream.pix_fmt = *size, pixels
-                codec = stream.codec_context
-                codec.colorspace = codec.color_primaries = codec.color_trc = codec.color_range = _BT709
+            with av.open(str(partial.absolute()), "w", kind, container_options=options) as container:
+                stream, prepare = (_gif_stream if kind == "gif" else _h264_stream)(container, size, rate)
                 for picture in frames:
-                    frame = av.VideoFrame.from_ndarray(picture, "rgb24")
-                    container.mux(stream.encode(frame.reformat(format=pixels, dst_colorspace="ITU709")))
+                    container.mux(stream.encode(prepare(av.VideoFrame.from_ndarray(picture, "rgb24"))))
                 container.mux(stream.encode())
         except av.FFmpegError as error:
             raise FileError(f"{path}: cannot write it: {error.strerror}") from None
+
+
+def _h264_stream(container: Any, size: tuple[int, int], rate: Fraction) -> tuple[Any, Callable[[Any], Any]]:
+    """Its colours are tagged, so that players show them as they were drawn."""
+    stream = container.add_stream("libx264", rate, {"crf": "18", "preset": "veryfast"})
+    # The usual half-size colour needs even sides.
+    stream.width, stream.height, stream.pix_fmt = *size, "yuv444p" if size[0] % 2 or size[1] % 2 else "yuv420p"
+    codec = stream.codec_context
+    codec.colorspace = codec.color_primaries = codec.color_trc = codec.color_range = _BT709
+    return stream, lambda frame: frame.reformat(format=stream.pix_fmt, dst_colorspace="ITU709")
+
+
+def _gif_stream(container: Any, size: tuple[int, int], rate: Fraction) -> tuple[Any, Callable[[Any], Any]]:
+    """Each frame has its own palette, as one for all would need the whole film first. Ordered dither stays still."""
+    from av.filter import Graph
+
+    stream = container.add_stream("gif", rate)
+    stream.width, stream.height, stream.pix_fmt = *size, "pal8"
+    graph, numbers = Graph(), itertools.count()
+    source: Any = graph.add("buffer", f"video_size={size[0]}x{size[1]}:pix_fmt=rgb24:time_base={1 / rate}")
+    split, palette = graph.add("split"), graph.add("palettegen", "stats_mode=single:reserve_transparent=0")
+    dither = graph.add("paletteuse", "new=1:dither=bayer:bayer_scale=4")
+    source.link_to(split)
+    split.link_to(dither, 0, 0)
+    split.link_to(palette, 1, 0)
+    palette.link_to(dither, 0, 1)
+    dither.link_to(graph.add("buffersink"))
+    graph.configure()
+
+    def prepare(frame: Any) -> Any:
+        frame.pts, frame.time_base = next(numbers), 1 / rate
+        graph.push(frame)
+        return graph.pull()
+
+    return stream, prepare

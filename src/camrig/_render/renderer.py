@@ -21,7 +21,7 @@ from .quality import Quality
 from .shadows import Shadows
 from .sky import Sky
 from .stock import Stock
-from .surfaces import draw_surfaces
+from .surfaces import draw_labels, draw_surfaces
 from .targets import Targets
 
 # Text is at its stated size in a picture this many pixels high.
@@ -50,6 +50,7 @@ class Renderer:
         self._stock: Stock | None = None
         self._output: moderngl.Framebuffer | None = None
         self._picture: moderngl.Framebuffer
+        self._labels: moderngl.Framebuffer | None = None
         self._shadows: list[Shadows] = []
         self._targets: list[tuple[tuple[tuple[int, int], Quality], Targets]] = []
 
@@ -87,6 +88,21 @@ class Renderer:
         """The first view's depth buffer, from 0 at the near plane to 1 at the far one, as rows from the top."""
         return self._targets[0][1].read_depths()
 
+    def read_labels(self, view: View, objects: int) -> tuple[NDArray[np.float32], NDArray[np.uint32]]:
+        """For the one view that was just drawn: each pixel's depth, and its object, from 1. Both are 0 for the sky.
+
+        What is not among the scenery's `objects` gets the next number. No edge is smoothed, so none is made up.
+        """
+        assert self._stock is not None
+        context, size = self.context, self._picture.size
+        if self._labels is None or self._labels.size != size:
+            self._labels = context.framebuffer(context.texture(size, 2, dtype="f4"), context.depth_texture(size))
+        self._labels.use()
+        self._labels.clear(depth=1.0)
+        draw_labels(context, self._programs, view, self._stock.things(), _clip_from_world(view), objects + 1)
+        found = np.frombuffer(self._labels.read(components=2, dtype="f4"), np.float32).reshape(*size[::-1], 2)[::-1]
+        return np.ascontiguousarray(found[..., 0]), found[..., 1].astype(np.uint32)
+
     def _draw_view(
         self, index: int, world: World, view: View, stock: Stock, quality: Quality, output: moderngl.Framebuffer
     ) -> moderngl.Framebuffer:
@@ -106,9 +122,7 @@ class Renderer:
         self._frame_block.bind_to_uniform_block(FRAME_BLOCK)
         cascades = self._shadows[index].update(light, focus, world.metre, stock.scenery, stock.pieces)
 
-        camera = np.eye(4)
-        camera[:3, :3] = np.array([view.right, view.up, -view.forward])
-        clip_from_world = np.array(view.projection_matrix()) @ camera
+        clip_from_world = _clip_from_world(view)
         light_from_world = np.eye(4)
         light_from_world[:3] = np.column_stack([light, light @ (eye - focus)])
         lighting = _lighting(world, view, -light[2], targets.size[1])
@@ -119,6 +133,14 @@ class Renderer:
         features |= {"GRID"} if world.grid else set()
         draw_surfaces(self.context, self._programs, targets.surfaces, view, stock.pieces, clip_from_world, features)
         return targets.finish(view, world.metre, output, (left, output.height - top - size[1], *size))
+
+
+def _clip_from_world(view: View) -> Floats:
+    """For positions that are relative to the eye."""
+    camera = np.eye(4)
+    camera[:3, :3] = np.array([view.right, view.up, -view.forward])
+    matrix: Floats = np.array(view.projection_matrix()) @ camera
+    return matrix
 
 
 def _start_of_sight(view: View, metre: float) -> float:

@@ -58,13 +58,17 @@ class Stock:
         self._moving, self._casters = moving, casters
         self.pieces = self.scenery + Pieces(moving.values())
 
+    def things(self) -> Pieces:
+        """All but what is drawn unlit on each frame, as a sky dome and markers are."""
+        return self.scenery + Pieces(batch for batch in self._moving.values() if not batch.mesh.material.unlit)
+
     def _set_scenery(self, objects: Sequence[SceneObject]) -> None:
         self._fixed = []
-        placed = ((mesh, item.matrix, False, item.name) for item in objects for mesh in item.meshes)
+        placed = ((mesh, item.matrix, False, row) for row, item in enumerate(objects) for mesh in item.meshes)
         for key, members in _grouped(placed).items():
             batch = self._batch(key)
-            batch.place(np.array([matrix for matrix, _ in members]))
-            self._fixed.append((batch, [name for _, name in members]))
+            batch.place(np.array([matrix for matrix, _ in members]), [row + 1 for _, row in members])
+            self._fixed.append((batch, [objects[row].name for _, row in members]))
         self._objects, self.scenery = objects, Pieces(batch for batch, _ in self._fixed)
 
     def _batch(self, key: _Key) -> Batch:

@@ -37,12 +37,7 @@ def draw_surfaces(
             program = programs.get(
                 "surface", "surface", [*wanted, *extra, *["MASK"] * (mesh.material.alpha_mode == "mask")]
             )
-            set_uniforms(program, offset=tuple(batch.origin - eye), depth_share=_ON_TOP_DEPTH if batch.on_top else 1.0)
-            (context.disable if sides and mesh.material.double_sided else context.enable)(moderngl.CULL_FACE)
-            context.front_face = "ccw" if batch.mirrored != view.axes.right_handed else "cw"
-            context.cull_face = cull
-            mesh.bind()
-            batch.draw(program, first, length)
+            _draw_piece(context, program, Piece(batch, first, length), view, eye, cull, sides)
 
     target.use()
     target.depth_mask = True
@@ -50,9 +45,7 @@ def draw_surfaces(
     context.enable_only(moderngl.DEPTH_TEST | moderngl.PROGRAM_POINT_SIZE)
     context.enable_direct(FRAMEBUFFER_SRGB)
     context.depth_func = "<="
-    visible = pieces.within(
-        np.vstack([clip_from_world[3] + clip_from_world[:3], clip_from_world[3] - clip_from_world[:3]]), eye
-    )
+    visible = pieces.within(_frustum(clip_from_world), eye)
     glass = [piece for piece in visible if piece.batch.mesh.material.alpha_mode == "blend"]
     draw(piece for piece in visible if piece.batch.mesh.material.alpha_mode != "blend")
     # Exporters mark whole models as blended for the sake of a few texels. The solid texels must still hide each other.
@@ -70,6 +63,38 @@ def draw_surfaces(
             draw([piece], "BLEND", cull="front", sides=False)
         draw([piece], "BLEND", sides=False)
     target.depth_mask = True
+
+
+def draw_labels(
+    context: moderngl.Context, programs: Programs, view: View, pieces: Pieces, clip_from_world: Floats, unlisted: int
+) -> None:
+    """The depth and the object at each pixel's centre, into the framebuffer that is in use."""
+    eye = np.array(view.position)
+    context.enable_only(moderngl.DEPTH_TEST | moderngl.PROGRAM_POINT_SIZE)
+    context.depth_func = "<="
+    for piece in pieces.within(_frustum(clip_from_world), eye):
+        mesh = piece.batch.mesh
+        cut_out = mesh.features & {"COLORS", "TEXTURE0", "MIRRORED"} | {"MASK"}
+        features = mesh.features & {"POINTS"} | (set() if mesh.material.alpha_mode == "opaque" else cut_out)
+        program = programs.get("surface", "labels", {"LABELS", *features})
+        set_uniforms(program, unlisted=float(unlisted))
+        _draw_piece(context, program, piece, view, eye, "back", True)
+
+
+def _draw_piece(
+    context: moderngl.Context, program: moderngl.Program, piece: Piece, view: View, eye: Floats, cull: str, sides: bool
+) -> None:
+    batch, first, length = piece
+    set_uniforms(program, offset=tuple(batch.origin - eye), depth_share=_ON_TOP_DEPTH if batch.on_top else 1.0)
+    (context.disable if sides and batch.mesh.material.double_sided else context.enable)(moderngl.CULL_FACE)
+    context.front_face = "ccw" if batch.mirrored != view.axes.right_handed else "cw"
+    context.cull_face = cull
+    batch.mesh.bind()
+    batch.draw(program, first, length)
+
+
+def _frustum(clip_from_world: Floats) -> Floats:
+    return np.vstack([clip_from_world[3] + clip_from_world[:3], clip_from_world[3] - clip_from_world[:3]])
 
 
 def _sky_directions(view: View) -> tuple[float, ...]:

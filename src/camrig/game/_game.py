@@ -193,7 +193,7 @@ class Game(Behaviour):
         script: Iterable[Input] = (),
         progress: Callable[[int, int], object] | None = None,
     ) -> None:
-        """Write seconds × fps frames to an MP4, MOV or MKV file, taking an Input for each from `script` while it lasts.
+        """Write seconds × fps frames to an MP4, MOV, MKV or GIF, taking an Input for each from `script` while it lasts.
 
         `progress` is called with the frames done and the frames in all.
         """
@@ -237,6 +237,11 @@ class Game(Behaviour):
 
     def __exit__(self, *_: Any) -> None:
         self.close()
+
+    def _labels(self) -> tuple[NDArray[np.float32], NDArray[np.uint32]]:
+        """The depths and objects in the picture that was just rendered."""
+        with self._graphics() as renderer:
+            return renderer.read_labels(self.view, len(self.scene.objects))
 
     def _look(self, dt: float) -> None:
         views = [screen._update(dt, self.size) for screen in self._screens]

@@ -16,6 +16,10 @@ out vec3 light_position;  // a software renderer pays dearly for a matrix in the
 flat out float glow;
 invariant gl_Position;
 
+#ifdef LABELS
+in float in_label;
+flat out float label;
+#endif
 #ifdef NORMALS
 in vec3 in_normal;
 out vec3 smooth_normal;
@@ -56,6 +60,9 @@ void main() {
     mat3 rows = mat3(in_row0.xyz, in_row1.xyz, in_row2.xyz);
     position = in_position * rows + (vec3(in_row0.w, in_row1.w, in_row2.w) + offset);
     glow = in_glow;
+#ifdef LABELS
+    label = in_label;
+#endif
 #ifdef SHADOW_PASS
     gl_Position = shadow_from_world * vec4(position, 1.0);
 #else

@@ -1,0 +1,160 @@
+"""camrig path make"""
+
+import dataclasses
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+import typer
+
+from .._core.axes import Axes
+from .._core.errors import InputError
+from . import options
+from . import path_options as flags
+from .path import check_output
+
+if TYPE_CHECKING:
+    from .._apps.location import Location
+    from ..paths import CameraPath, Keyframe
+
+_MOVES = ("orbit", "spiral", "dolly-zoom")
+_SECONDS_BETWEEN_KEYS = 0.5
+
+
+@flags.with_reading_flags
+def make(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write the path.")],
+    reading: flags.Reading,
+    source: Annotated[
+        str | None, typer.Argument(metavar="[WHAT]", help="orbit, spiral, dolly-zoom, or a file of waypoints.")
+    ] = None,
+    key: Annotated[
+        list[str] | None, typer.Option(metavar="EYE[:AIM[:FOV]]", help="A keyframe, like 0,2,5:0,1,0. Repeat it.")
+    ] = None,
+    to: flags.ToOption = None,
+    seconds: Annotated[float | None, typer.Option(help="In all.")] = None,
+    fps: Annotated[float | None, typer.Option(help="Frames a second. By default 30.")] = None,
+    size: Annotated[str | None, typer.Option(metavar="WxH", help="The picture's size.")] = None,
+    up: Annotated[str | None, typer.Option(metavar="AXIS", help="Which way is up. By default y.")] = None,
+    closed: Annotated[bool, typer.Option("--closed", help="Keyframes: come round to the first again.")] = False,
+    ease: Annotated[bool, typer.Option("--ease", help="Keyframes: start and end at rest.")] = False,
+    aim: Annotated[str | None, typer.Option(metavar="X,Y,Z", help="What to look at.")] = None,
+    scene: Annotated[Path | None, typer.Option(metavar="FILE", help="Size the move to frame this scene.")] = None,
+    radius: Annotated[str | None, typer.Option(metavar="R[:R]", help="From the aim; a first and a last.")] = None,
+    height: Annotated[str | None, typer.Option(metavar="H[:H]", help="Above the aim; a first and a last.")] = None,
+    turns: Annotated[float | None, typer.Option(help="Times round. Negative goes the other way.")] = None,
+    yaw: Annotated[float, typer.Option(help="Degrees to the right that it faces at first.")] = 0.0,
+    end_fov: Annotated[float, typer.Option(help="dolly-zoom: the field of view that it ends on.")] = 80.0,
+    binary: flags.BinaryOption = False,
+) -> None:
+    """Make a camera path from keyframes, or a stock move."""
+    from .._apps.location import open_location
+
+    if (source is None) == (not key):
+        raise InputError("name orbit, spiral, dolly-zoom or a file of waypoints; or else give --key, two times or more")
+    file = None if source is None or source in _MOVES else Path(source)
+    name = check_output(output, to, [file, scene])
+    axes = options.parse_up(up)
+    location = None if scene is None else open_location(scene, axes, None)
+    axes = location.frame.axes if location else axes
+    settings: dict[str, Any] = {"viewport": None if size is None else options.parse_size(size)}
+    settings |= {} if fps is None else {"fps": options.positive(fps, "--fps", 1000)}
+    settings |= {} if seconds is None else {"seconds": options.positive(seconds, "--seconds", 1e7)}
+    centre = None if aim is None else options.parse_point(aim, "--aim")
+    if source in _MOVES:
+        settings |= {"axes": axes or Axes.Y_UP} | ({} if turns is None else {"turns": turns})
+        path = _stock(source, location, centre, radius, height, yaw, (reading["fov"], end_fov), settings)
+    else:
+        path = _keyed(file, key or [], centre, axes, reading, settings | {"closed": closed, "ease": ease})
+    path.save(output, name, binary=binary, rotation_order=reading["rotation_order"] or "XYZ")
+    print(output)
+
+
+def _stock(
+    move: str,
+    location: "Location | None",
+    aim: Any,
+    radius: str | None,
+    height: str | None,
+    yaw: float,
+    fovs: tuple[float | None, float],
+    settings: dict[str, Any],
+) -> "CameraPath":
+    from .. import paths
+
+    fov, distance = (30.0 if move == "dolly-zoom" else 50.0) if fovs[0] is None else fovs[0], 5.0
+    if location is not None:
+        box = location.frame.to_world(location.box)
+        aim = box.mean(axis=0) if aim is None else aim
+        distance = 0.55 * math.dist(*box) / math.sin(math.radians(min(max(fov, 1), 179)) / 2)
+    aim = np.zeros(3) if aim is None else np.array(aim)
+    radii = _ends(radius, "--radius") or (0.94 * distance, (0.6 if move == "spiral" else 0.94) * distance)
+    rises = {"orbit": (0.36, 0.36), "spiral": (0.1, 0.85), "dolly-zoom": (0.1, 0.1)}[move]
+    heights = _ends(height, "--height") or (rises[0] * radii[0], rises[1] * radii[0])
+    if move != "dolly-zoom":
+        usual: dict[str, Any] = {"turns": 1.0, "seconds": 8.0} if move == "orbit" else {}
+        return paths.spiral(aim, radius=radii, height=heights, yaw=yaw, fov=fov, **usual | settings)
+    axes = settings["axes"]
+    settings.pop("turns", None)
+    eye = aim + np.array(axes.up * heights[0] - axes.rotation(yaw) * axes.forward * radii[0])
+    return paths.dolly_zoom(eye, aim, fov=(fov, fovs[1]), **settings)
+
+
+def _ends(text: str | None, flag: str) -> tuple[float, float] | None:
+    if text is None:
+        return None
+    try:
+        first, last = map(float, text.split(":") if ":" in text else [text, text])
+    except ValueError:
+        raise InputError(f"{flag} must be a number, or a first and a last like 5:2, not {text!r}") from None
+    return first, last
+
+
+def _keyed(
+    file: Path | None, texts: list[str], aim: Any, axes: Axes | None, reading: flags.Reading, settings: dict[str, Any]
+) -> "CameraPath":
+    from .. import paths
+
+    old = None if file is None else paths.load(file, axes=axes, **reading)
+    keys = [_parse_key(text, reading["fov"]) for text in texts] if old is None else _keys_of(old)
+    keys = [dataclasses.replace(key, aim=aim) if key.aim is None else key for key in keys]
+    seconds = None
+    if old is not None and old._curve is not None:
+        settings = {"fps": old.fps, "seconds": old._curve.seconds} | settings
+        settings |= {"closed": settings["closed"] or old.closed, "ease": settings["ease"] or old._curve.ease}
+    if keys[-1].time is not None and not settings["closed"]:  # its own times are stretched to fit
+        seconds = settings.pop("seconds", None)
+    path = paths.from_keyframes(keys, axes=old.axes if old else axes or Axes.Y_UP, **settings)
+    path = path if old is None else path._with_lens_of(old)._with(_guessed=old._guessed - {"times"})
+    return path if seconds is None else path.retimed(seconds)
+
+
+def _keys_of(path: "CameraPath") -> list["Keyframe"]:
+    """A file's own keyframes; or else each of its photographs, or a recording's view now and then."""
+    from ..paths import Keyframe
+
+    if path.keyframes:
+        return list(path.keyframes)
+    if "times" in path._guessed and len(path) <= 500:
+        keys = [Keyframe.from_view(view) for view in path]
+    else:
+        times = np.linspace(0, path.duration, min(len(path), math.ceil(path.duration / _SECONDS_BETWEEN_KEYS) + 1))
+        keys = [Keyframe.from_view(path.at(path.start + time), time=time) for time in times]
+    return keys if path.fovs is not None else [dataclasses.replace(key, fov=None) for key in keys]
+
+
+def _parse_key(text: str, fov: float | None) -> "Keyframe":
+    from ..paths import Keyframe
+
+    eye, aim, own_fov, extra = (*text.split(":", 3), "", "", "")[:4]
+    try:
+        if extra:
+            raise ValueError
+        return Keyframe(
+            options.parse_point(eye, ""),
+            options.parse_point(aim, "") if aim else None,
+            fov=float(own_fov) if own_fov else fov,
+        )
+    except ValueError:
+        raise InputError(f"--key must be like 0,2,5 or 0,2,5:0,1,0 or 0,2,5:0,1,0:45, not {text!r}") from None

@@ -1,0 +1,101 @@
+"""glTF's animations: the value of a property at any time."""
+
+import dataclasses
+from collections.abc import Callable
+from typing import Any, Literal
+
+import msgspec
+import numpy as np
+
+from .._core.checks import Floats
+from .accessors import read_accessor
+from .document import Document
+from .schema import Index
+
+
+class _Pointer(msgspec.Struct):
+    pointer: str
+
+
+class _Extensions(msgspec.Struct):
+    pointer: _Pointer | None = msgspec.field(default=None, name="KHR_animation_pointer")
+
+
+class _Target(msgspec.Struct):
+    path: str
+    node: Index | None = None
+    extensions: _Extensions = msgspec.field(default_factory=_Extensions)
+
+
+class _Channel(msgspec.Struct):
+    sampler: Index
+    target: _Target
+
+    @property
+    def pointer(self) -> str:
+        own = self.target.extensions.pointer
+        return own.pointer if own else f"/nodes/{self.target.node}/{self.target.path}"
+
+
+class _Sampler(msgspec.Struct):
+    input: Index
+    output: Index
+    interpolation: Literal["STEP", "LINEAR", "CUBICSPLINE"] = "LINEAR"
+
+
+class Animation(msgspec.Struct):
+    channels: list[_Channel]
+    samplers: list[_Sampler]
+    name: str | None = None
+
+
+def animations(document: Document) -> list[Animation]:
+    try:
+        return msgspec.convert(document.root.animations, list[Animation], strict=False)
+    except msgspec.ValidationError as error:
+        raise document.error(f"its animations are not valid glTF: {error}") from None
+
+
+@dataclasses.dataclass
+class Track:
+    """`values` has a row for each key or, if cubic, three: the tangent in, the value, and the tangent out."""
+
+    times: Floats
+    values: Floats
+    interpolation: str
+
+    @property
+    def moves(self) -> bool:
+        cubic = self.interpolation == "CUBICSPLINE"
+        keys = self.values[1::3] if cubic else self.values
+        return bool((keys != keys[0]).any() or (cubic and self.values[2::3].any()))
+
+    def at(self, times: Floats, slerp: Callable[[Floats, Floats, Floats], Floats] | None = None) -> Floats:
+        first = np.clip(self.times.searchsorted(times, "right") - 1, 0, len(self.times) - 1)
+        if self.interpolation == "STEP":
+            return self.values[first]
+        second = np.minimum(first + 1, len(self.times) - 1)
+        span = (self.times[second] - self.times[first])[:, None]
+        x = np.clip((times - self.times[first])[:, None] / np.where(span > 0, span, np.inf), 0, 1)
+        if self.interpolation == "LINEAR":
+            here, there = self.values[first], self.values[second]
+            return here + (there - here) * x if slerp is None else slerp(here, there, x[:, 0])
+        here, leaving, arriving, there = (
+            self.values[row] for row in (3 * first + 1, 3 * first + 2, 3 * second, 3 * second + 1)
+        )
+        cubic: Floats = (
+            here + x * x * (3 - 2 * x) * (there - here) + x * (1 - x) * ((1 - x) * leaving - x * arriving) * span
+        )
+        return cubic
+
+
+def read_track(document: Document, animation: Animation, channel: Any, width: int) -> Track:
+    sampler = document.item(animation.samplers, channel.sampler, "animation sampler")
+    with np.errstate(invalid="ignore"):
+        times, values = (read_accessor(document, index).astype(float) for index in (sampler.input, sampler.output))
+    rows = len(times) * (3 if sampler.interpolation == "CUBICSPLINE" else 1)
+    if not rows or times.shape[1] != 1 or values.shape != (rows, width):
+        raise document.error(f"the animation of {channel.pointer[:80]} does not have a value for each time")
+    if not (np.isfinite(times).all() and np.isfinite(values).all()) or (np.diff(times[:, 0]) < 0).any():
+        raise document.error(f"the animation of {channel.pointer[:80]} has NaN, or times that fall")
+    return Track(times[:, 0], values, sampler.interpolation)

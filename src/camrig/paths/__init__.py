@@ -1,0 +1,24 @@
+"""Camera paths: make them, edit them, play them, and exchange them with other programs."""
+
+from ._formats.common import PathWarning
+from ._generators import dolly_zoom, orbit, spiral
+from ._keyframes import Keyframe
+from ._loading import load
+from ._making import from_keyframes, from_matrices, from_views, record
+from ._path import CameraPath
+from ._rig import PathCamera
+
+__all__ = [
+    "CameraPath",
+    "Keyframe",
+    "PathCamera",
+    "PathWarning",
+    "dolly_zoom",
+    "from_keyframes",
+    "from_matrices",
+    "from_views",
+    "load",
+    "orbit",
+    "record",
+    "spiral",
+]

@@ -1,0 +1,87 @@
+"""The formats by name, and how to tell which one a file is in."""
+
+import importlib
+import re
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+
+from .._core import checks
+from .._core.errors import FileError, InputError
+from ._formats import colmap, tum
+from ._formats.common import Format, Source
+from ._formats.table import table_of
+
+FORMATS = ("camrig", "gltf", "nerfstudio", "transforms", "colmap", "tum", "kitti", "chan", "csv")
+_MODULES = {"camrig": "own", "csv": "waypoints"}
+_SUFFIXES = {".toml": "camrig", ".glb": "gltf"} | {
+    f".{name}": name for name in ("camrig", "gltf", "tum", "kitti", "chan", "csv")
+}
+_JSON_KEYS = {"asset": "gltf", "camera_path": "nerfstudio", "frames": "transforms", "keyframes": "nerfstudio"}
+_TUM_HEADINGS = {"tx", "ty", "tz", "qx", "qy", "qz", "qw"}
+
+
+def named(name: str) -> Format:
+    if name not in FORMATS:
+        raise checks.wrong("format", "one of " + ", ".join(FORMATS), name)
+    return cast(Format, importlib.import_module(f"._formats.{_MODULES.get(name, name)}", __package__))
+
+
+def to_write(file: Path) -> str:
+    suffix, stem = file.suffix.lower(), file.stem.lower()
+    if suffix == ".json" and ("transforms" in stem) != ("camera_path" in stem):
+        return "transforms" if "transforms" in stem else "nerfstudio"
+    if suffix not in _SUFFIXES:
+        likely = {".json": ("nerfstudio", "transforms"), ".txt": ("tum", "kitti")}.get(suffix, FORMATS)
+        raise FileError(f"{file}: its name does not say which format to write; give --to, one of {', '.join(likely)}")
+    return _SUFFIXES[suffix]
+
+
+def detect(source: Source) -> str:
+    """By what is in it. Its name counts only where that leaves a doubt."""
+    if source.file.is_dir() or colmap.find_model(source.file) or source.file.suffix == ".bin":
+        return "colmap"
+    if source.data.startswith(b"glTF"):
+        return "gltf"
+    head = source.text[:100_000]
+    if "\0" in head:
+        raise InputError("this is not a camera path: it is neither text nor GLB")
+    if head.lstrip().startswith(("{", "[{", "[\n", "[[1", "[[0")):
+        keys = [key for key in _JSON_KEYS if isinstance(source.json, dict) and key in source.json]
+        if not keys:
+            raise InputError(
+                "this JSON has no camera_path, frames or asset, so it is not nerfstudio, transforms or glTF"
+            )
+        return _JSON_KEYS[keys[0]]
+    suffix = _SUFFIXES.get(source.file.suffix.lower())
+    if suffix == "camrig" or re.search(r"^[ \t]*(version[ \t]*=|\[\[keyframes\]\])", head, re.MULTILINE):
+        return "camrig"
+    return _kind_of_table(source, suffix)
+
+
+def _kind_of_table(source: Source, suffix: str | None) -> str:
+    table = table_of(source)
+    headings = {heading.strip().lower() for heading in table.headings}
+    if headings >= _TUM_HEADINGS:
+        return "tum"
+    if suffix in ("chan", "kitti", "tum") and source.columns is None:
+        return suffix
+    if headings >= {"rx", "ry", "rz"} and table.width in (7, 8):
+        return "chan"
+    if "x" in table.meanings or table.words:
+        return "csv"
+    if table.width in (12, 13, 16):
+        return "kitti"
+    if table.width == 8 and tum.holds_quaternions(table.numbers[:, 4:]):
+        return "tum"
+    if table.width in (7, 8) and not table.headings:
+        frames = table.numbers[:, 0]
+        if suffix != "csv" and len(frames) > 9 and np.isfinite(frames).all() and (np.diff(frames) == 1).all():
+            source.notes.append("it is taken as chan; if it is not, give --columns")
+            return "chan"
+        raise InputError(
+            f"its {table.width} columns could be chan's or waypoints; give --from chan, "
+            f"or --columns, like time,x,y,z,aim_x,aim_y,aim_z{',fov' * (table.width == 8)}"
+        )
+    return "csv"

@@ -1,0 +1,1 @@
+"""One module a format. Each has `read(source)`, `write(path, target)`, and the facts in `common.Format`."""

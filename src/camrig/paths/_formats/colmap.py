@@ -1,0 +1,121 @@
+"""A COLMAP model: a folder with world-to-camera poses, for OpenCV cameras."""
+
+import contextlib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..._core.checks import Floats
+from ..._core.errors import FileError, InputError
+from ..._core.files import make_folder, read_bytes, replacing
+from .. import _columns as table
+from .. import _quaternions as quaternions
+from .._path import CameraPath
+from . import colmap_files as files
+from .common import OPENCV, Source, Target, as_lines, image_names, remarked_up, rotations, up_remark
+
+UP = None
+HOLDS = frozenset({"fov", "size", "sizes", "shift", "pixel_aspect", "distortion", "names"})
+NEEDS = frozenset({"fov", "size"})
+MODEL_FILES = tuple(f"{stem}.{kind}" for stem in ("cameras", "images", "points3D") for kind in ("bin", "txt"))
+_CONJUGATE = (1, -1, -1, -1)
+
+
+def find_model(place: Path) -> Path | None:
+    """The images file of the model at, or in a usual place below, a folder; or beside one of its files."""
+    folders = [place, place / "0", place / "sparse" / "0", place / "sparse", place / "colmap" / "sparse" / "0"]
+    kinds = (".bin", ".txt")
+    if place.name in MODEL_FILES and not place.is_dir():
+        folders, kinds = [place.parent], (place.suffix, place.suffix)
+    found = (folder / f"images{kind}" for folder in folders for kind in kinds)
+    return next((file for file in found if file.is_file() and file.with_stem("cameras").is_file()), None)
+
+
+def read(source: Source) -> CameraPath:
+    if (file := find_model(source.file)) is None:
+        raise InputError("a COLMAP model is a folder with cameras and images, as .bin or .txt, and this is none")
+    lenses, poses, up = read_bytes(file.with_stem("cameras")), read_bytes(file), None
+    if file.suffix == ".bin":
+        cameras, images = files.cameras_from_binary(lenses), files.images_from_binary(poses)
+    else:
+        cameras, images = files.cameras_from_text(as_lines(lenses)), files.images_from_text(text := as_lines(poses))
+        up = remarked_up(text)
+    if not images:
+        raise InputError("there are no images in it")
+    if absent := [image for image in images if image.camera not in cameras]:
+        raise InputError(f"the image {absent[0].name[:80]} has camera {absent[0].camera}, which is not in its cameras")
+    used = {key: _lens(cameras[key]) for key in {image.camera for image in images}}
+    lens = np.array([used[image.camera] for image in images])
+    optics = table.of_intrinsics(lens[:, :2], lens[:, 2:4], lens[:, 4:6])
+    optics |= {"distortion": lens[:, 6:]} if lens[:, 6:].any() else {}
+    behind = sorted({f"the {cameras[key].model} distortion" for key in used if "?" in files.MODELS[cameras[key].model]})
+    behind += ["the 3D points"] * _has_points(file.with_stem("points3D"))
+    rows = np.array([image.pose for image in images])
+    with np.errstate(all="ignore"):
+        wxyz = rows[:, :4] * _CONJUGATE
+        centres = -np.einsum("nij,nj->ni", quaternions.to_matrices(wxyz), rows[:, 4:])
+    names = [image.name for image in images]
+    return source.path(centres, wxyz, OPENCV, up, names=names, optics=optics, left_behind=behind)
+
+
+def _lens(camera: files.Camera) -> list[float]:
+    names = files.MODELS[camera.model].split()
+    given = dict(zip(names, camera.parameters, strict=True))
+    given["fisheye"] = "FISHEYE" in camera.model and "?" not in names
+    focal = [given.get(name, given.get("f", camera.height / 2)) for name in ("fx", "fy")]
+    centre = [given.get("cx", camera.width / 2), given.get("cy", camera.height / 2)]
+    return [camera.width, camera.height, *focal, *centre, *(given.get(name, 0.0) for name in table.DISTORTION)]
+
+
+def _has_points(file: Path) -> bool:
+    with contextlib.suppress(OSError), file.open("rb") as stream:
+        head = stream.read(4096)
+        return len(head) > 8 if file.suffix == ".bin" else bool(re.search(rb"^\s*\d", head, re.MULTILINE))
+    return False
+
+
+def write(path: CameraPath, target: Target, points: Sequence[Any] | None = None) -> None:
+    """With `points`, the model is a film's own, and replaces any that is there."""
+    names, binary = image_names(path), target.binary
+    if not binary and any(len(name.split()) != 1 for name in names):
+        target.notes.append("COLMAP cuts a name at a space in its text files, so binary ones are written")
+        binary = True
+    terms = path._columns.get("distortion", table.repeated(np.zeros(9), len(path)))
+    wxyz = rotations(path, OPENCV) * _CONJUGATE
+    moves = -np.einsum("nij,nj->ni", quaternions.to_matrices(wxyz), path._columns["position"])
+    cameras: dict[files.Camera, int] = {}
+    images = [
+        files.Image(pose.tolist(), cameras.setdefault(_camera(lens), len(cameras) + 1), name)
+        for pose, lens, name in zip(
+            np.hstack([wxyz, moves]) + 0.0, np.hstack([table.intrinsics(path._columns), terms]), names, strict=True
+        )
+    ]
+    contents: dict[str, Any] = (files.as_binary if binary else files.as_text)(cameras, images, points or ())
+    if not binary:
+        contents["images.txt"].insert(0, up_remark(path))
+    folder = target.file
+    rivals = [*MODEL_FILES, "rigs.bin", "rigs.txt", "frames.bin", "frames.txt"]
+    for name in rivals:
+        # COLMAP would read the old file in place of, or along with, the new ones; and 3D points took work to find.
+        precious = name.startswith("points") and points is None and _has_points(folder / name)
+        if (folder / name).exists() and (name not in contents or precious):
+            raise FileError(f"{folder}: there is another COLMAP model in it ({name}); write to an empty folder")
+    make_folder(folder)
+    with contextlib.ExitStack() as renames:
+        for name, parts in contents.items():
+            data = b"".join(parts) if binary else "".join(parts).encode(errors="replace")
+            renames.enter_context(replacing(folder / name)).write_bytes(data)
+
+
+def _camera(lens: Floats) -> files.Camera:
+    given = dict(zip(("w", "h", "fx", "fy", "cx", "cy", *table.DISTORTION), lens.tolist(), strict=True))
+    terms = {name for name in table.DISTORTION[:-1] if given[name]}
+    models = ["OPENCV_FISHEYE"] if given["fisheye"] else ["PINHOLE", "SIMPLE_RADIAL", "RADIAL", "OPENCV", "FULL_OPENCV"]
+    given["f"] = given["fx"]
+    terms |= {"fy"} if given["fx"] != given["fy"] else set()
+    model = next((model for model in models if terms <= set(files.MODELS[model].split())), models[-1])
+    parameters = tuple(given[name] for name in files.MODELS[model].split())
+    return files.Camera(model, int(given["w"]), int(given["h"]), parameters)

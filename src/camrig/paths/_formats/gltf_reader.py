@@ -1,0 +1,174 @@
+"""The motion of a glTF camera, through all of its parents."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..._core.checks import Floats
+from ..._core.errors import InputError
+from ..._gltf.animation import Animation, Track, animations, read_track
+from ..._gltf.document import Document
+from ..._gltf.nodes import NodeTree, compose
+from .. import _quaternions as quaternions
+from .._clock import DEFAULT_FPS, frame_times, rate_of
+from .._columns import Columns, repeated
+from .._path import CameraPath
+from .common import OPENGL, Source
+
+_WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}
+_OPTICS = (
+    "perspective/yfov",
+    "orthographic/ymag",
+    *(f"{k}/z{p}" for k in ("perspective", "orthographic") for p in ("near", "far")),
+)
+_DENSE = 0.1001  # seconds between keys, at which they are frames
+
+
+class Cameras:
+    """A file's cameras by name, and what moves each."""
+
+    def __init__(self, document: Document) -> None:
+        self.document, self.tree, self.animations = document, NodeTree(document), animations(document)
+        self.nodes: dict[str, int] = {}
+        for index in self.tree.visible(None):
+            if (node := document.root.nodes[index]).camera is not None:
+                name = node.name or self.camera(index).name or f"camera {node.camera}"
+                self.nodes[f"{name} ({index})" if name in self.nodes else name] = index
+
+    def camera(self, node: int) -> Any:
+        return self.document.item(self.document.root.cameras, self.document.root.nodes[node].camera or 0, "camera")
+
+    def chain(self, node: int) -> list[int]:
+        """From the node to its last ancestor."""
+        chain = [node]
+        while chain[-1] in self.tree.parents:
+            chain.append(self.tree.parents[chain[-1]])
+        return chain
+
+    def tracks(self, node: int, chosen: list[Animation], notes: list[str]) -> dict[str, Track]:
+        """Blender may write a rig and its camera as separate animations, so all that do not clash play together."""
+        widths = {f"/nodes/{each}/{name}": width for each in self.chain(node) for name, width in _WIDTHS.items()}
+        widths |= {f"/cameras/{self.document.root.nodes[node].camera}/{name}": 1 for name in _OPTICS}
+        found: dict[str, Track] = {}
+        for animation in chosen:
+            channels = {each.pointer: each for each in animation.channels if each.pointer in widths}
+            if channels.keys() & found.keys():
+                notes.append(
+                    f"the animation {animation.name!r} clashes with an earlier one; to play it, give --animation"
+                )
+            else:
+                found |= {
+                    key: read_track(self.document, animation, each, widths[key]) for key, each in channels.items()
+                }
+        return found
+
+    def moving(self) -> list[str]:
+        tracks = {name: self.tracks(node, self.animations, []) for name, node in self.nodes.items()}
+        return [name for name, own in tracks.items() if any(track.moves for track in own.values())]
+
+    def choose(self, wanted: str | None) -> int:
+        names, listed = list(self.nodes), ", ".join(map(repr, self.nodes))[:300]
+        if not names:
+            raise InputError("there is no camera in it; export it again with its cameras")
+        if wanted is None:
+            names = names if len(names) == 1 else self.moving()
+            if len(names) != 1:
+                raise InputError(f"it has several cameras; choose one of {listed} with --camera")
+            return self.nodes[names[0]]
+        aliases = {str(number): node for number, node in enumerate(self.nodes.values())}
+        aliases |= {self.camera(node).name: node for node in reversed(self.nodes.values())} | self.nodes
+        if wanted not in aliases:
+            raise InputError(f"it has no camera {wanted!r}; give --camera one of {listed}, or a number from 0")
+        return aliases[wanted]
+
+
+def read(source: Source) -> CameraPath:
+    cameras = Cameras(Document(source.file, source.data))
+    node, chosen = cameras.choose(source.camera), cameras.animations
+    if source.animation is not None:
+        chosen = [each for number, each in enumerate(chosen) if source.animation in (each.name, str(number))]
+        if not chosen:
+            listed = ", ".join(repr(each.name) for each in cameras.animations)[:300] or "none"
+            raise InputError(f"it has no animation {source.animation!r}; its animations are {listed}")
+    tracks = cameras.tracks(node, chosen, source.notes)
+    times, cuts = _times(tracks, node, source.fps)
+    with np.errstate(all="ignore"):
+        world = _world(cameras, node, tracks, times)
+        optics = _optics(cameras, node, tracks, times) | ({"cut": cuts} if cuts.any() else {})
+    ours = cameras.document.root.nodes[node].extras
+    ours = ours.get("camrig") if isinstance(ours, dict) else None
+    ours = source.parsed(ours or {}, dict[str, Any])
+    names = source.parsed(ours.get("names"), list[str] | None)
+    if size := source.parsed(ours.get("size"), tuple[float, float] | None):
+        optics["size"] = repeated(size, len(times))
+    if (rate := rate_of(times)) is not None:  # undo the rounding to 32 bits
+        frames = np.round(times * rate) / rate
+        times = frames if np.abs(frames - times).max() <= 2e-7 * np.abs(times).max() else times
+    path = source.path(
+        world[:, :3, 3],
+        quaternions.facing(-world[:, :3, 2], world[:, :3, 1]),
+        OPENGL,
+        str(ours.get("up", "y")),
+        times=times + source.parsed(ours.get("start", 0.0), float),
+        names=names if names and len(names) == len(times) else None,
+        optics=optics,
+    )
+    if ours.get("closed") is True and len(path) > 2:
+        path = path.trimmed(None, float(path._times[-2]))._with(_period=path.duration)
+    return path._with(_guessed=path._guessed | (set() if size else {"size"}))
+
+
+def _times(tracks: dict[str, Track], node: int, fps: float | None) -> tuple[Floats, Floats]:
+    """The keys' times, with frames between them if straight lines would not do; and which of those times are cuts."""
+    keys = np.unique(np.concatenate([track.times for track in tracks.values()] or [np.zeros(1)]))
+    moving = {pointer: track for pointer, track in tracks.items() if track.moves}
+    curved = any(
+        track.interpolation == "CUBICSPLINE"
+        or (pointer.startswith("/nodes/") and not pointer.startswith(f"/nodes/{node}/"))
+        for pointer, track in moving.items()
+    )
+    steps = [track for track in moving.values() if track.interpolation == "STEP"]
+    times = keys
+    if (curved or 0 < len(steps) < len(moving)) and len(keys) > 1 and np.diff(keys).max() > _DENSE:
+        frames = frame_times(keys[0], keys[-1] - keys[0], fps or DEFAULT_FPS, closed=False)
+        nearest = keys[np.minimum(keys.searchsorted(frames - 1e-4), len(keys) - 1)]
+        times = np.union1d(keys, frames[(np.abs(nearest - frames) > 1e-4) & (frames < keys[-1])])
+    jumps = [track.times[1:][np.diff(track.values, axis=0).any(axis=1)] for track in steps]
+    return times, np.isin(times, np.concatenate([np.empty(0), *jumps])).astype(float)
+
+
+def _world(cameras: Cameras, node: int, tracks: dict[str, Track], times: Floats) -> Floats:
+    world = np.eye(4)[None]
+    for index in cameras.chain(node):
+        own = cameras.document.root.nodes[index]
+        keyed = {name: tracks[key] for name in _WIDTHS if (key := f"/nodes/{index}/{name}") in tracks}
+        if own.matrix is not None and not keyed:
+            world = np.reshape(own.matrix, (4, 4)).T @ world
+            continue
+        parts = {name: repeated(getattr(own, name), len(times) if keyed else 1) for name in _WIDTHS}
+        parts |= {
+            name: track.at(times, quaternions.slerp if name == "rotation" else None) for name, track in keyed.items()
+        }
+        world = compose(*parts.values()) @ world
+    return np.broadcast_to(world, (len(times), 4, 4))
+
+
+def _optics(cameras: Cameras, node: int, tracks: dict[str, Track], times: Floats) -> Columns:
+    camera, index = cameras.camera(node), cameras.document.root.nodes[node].camera
+    kind = "perspective" if camera.perspective else "orthographic"
+    if (frustum := getattr(camera, kind)) is None:
+        raise InputError("its camera is neither perspective nor orthographic")
+
+    def column(name: str) -> Floats:
+        track, value = tracks.get(f"/cameras/{index}/{kind}/{name}"), getattr(frustum, name)
+        return repeated(math.inf if value is None else value, len(times)) if track is None else track.at(times)[:, 0]
+
+    optics = {"near": column("znear"), "far": column("zfar")}
+    if camera.perspective:
+        optics["fov"], aspect = np.degrees(column("yfov")), frustum.aspect_ratio
+    else:
+        optics["ortho_height"], aspect = 2 * np.abs(column("ymag")), frustum.ymag and abs(frustum.xmag / frustum.ymag)
+    if aspect and 1e-3 < aspect < 1e3:
+        optics["size"] = repeated(np.round(720 * np.array([aspect, 1]) / min(aspect, 1), 3), len(times))
+    return optics

@@ -1,0 +1,49 @@
+"""KITTI odometry: the 12 numbers of a camera-to-world matrix on each line, for an OpenCV camera."""
+
+from typing import Any
+
+import numpy as np
+
+from ..._core.checks import Floats
+from ..._core.files import read_bytes
+from .._clock import DEFAULT_FPS
+from .._making import rotations_of
+from .._path import CameraPath
+from .common import OPENCV, Source, Target, as_lines, number_lines
+from .table import table_of
+
+UP = None
+HOLDS = NEEDS = frozenset[str]()
+
+
+def read(source: Source) -> CameraPath:
+    numbers = table_of(source).plain((12, 13, 16), "12: the three rows of a matrix")
+    indexed = numbers.shape[1] == 13
+    matrices = numbers[:, indexed:].reshape(len(numbers), -1, 4)
+    lost: Any = ~(np.abs(matrices) < 1e99).all(axis=(1, 2)) | ~matrices[:, :3].any(axis=(1, 2))
+    wxyz = rotations_of(np.where(lost[:, None, None], np.eye(4)[: matrices.shape[1]], matrices), np.eye(3))
+    wxyz[lost] = np.nan
+    framed = indexed and not (np.nan_to_num(numbers[:, 0]) % 1).any()
+    times = _times_beside(source, len(numbers)) if framed or not indexed else numbers[:, 0]
+    if times is not None or not framed:
+        return source.path(matrices[:, :3, 3], wxyz, OPENCV, None, times=times)
+    fps = source.fps or DEFAULT_FPS
+    path = source.path(matrices[:, :3, 3], wxyz, OPENCV, None, times=numbers[:, 0] / fps)
+    return path._with(_fps=fps, _guessed=path._guessed | (set() if source.fps else {"times"}))
+
+
+def _times_beside(source: Source, count: int) -> Floats | None:
+    file = source.file.with_name("times.txt")
+    if source.fps is not None or not file.is_file():
+        return None
+    try:
+        times = np.array(as_lines(read_bytes(file)).replace(",", ".").split(), float)
+    except ValueError:
+        times = np.empty(0)
+    if len(times) != count:
+        source.notes.append(f"times.txt does not hold {count} times, so it is not used")
+    return times if len(times) == count else None
+
+
+def write(path: CameraPath, target: Target) -> None:
+    target.write(number_lines(path.matrices("opencv")[:, :3].reshape(-1, 12)))

@@ -1,0 +1,41 @@
+"""TUM: `time tx ty tz qx qy qz qw`, for an OpenCV camera."""
+
+import itertools
+
+import numpy as np
+
+from ..._core.errors import InputError
+from .._path import CameraPath
+from .common import OPENCV, Source, Target, number_lines, remarked_up, rotations, up_remark
+from .table import as_seconds, table_of
+
+UP = None
+HOLDS = NEEDS = frozenset({"times"})
+
+
+def read(source: Source) -> CameraPath:
+    table = table_of(source)
+    rows, times = table.named("x", "y", "z", "qw", "qx", "qy", "qz"), table.named("time")
+    if rows is None:
+        numbers = table.plain((8,), "8: time tx ty tz qx qy qz qw")
+        rows, times = numbers[:, [1, 2, 3, 7, 4, 5, 6]], numbers[:, :1]
+    if not holds_quaternions(rows[:, 3:]):
+        raise InputError("its rotations are not unit quaternions; name its format with --from, or give --columns")
+    seconds = None if times is None else as_seconds(times[:, 0], source.notes)
+    fovs = table.named("fov")
+    names = table.words[table.meanings.index("name")] if "name" in table.meanings else None
+    optics = None if fovs is None else {"fov": fovs[:, 0]}
+    return source.path(
+        rows[:, :3], rows[:, 3:], OPENCV, remarked_up(source.text), times=seconds, names=names, optics=optics
+    )
+
+
+def holds_quaternions(rows: np.ndarray) -> bool:
+    lengths = np.linalg.norm(np.clip(rows, -1e9, 1e9), axis=1)
+    lengths = lengths[lengths > 0]
+    return bool(len(lengths) and (np.abs(lengths - 1) < 0.02).mean() > 0.9)
+
+
+def write(path: CameraPath, target: Target) -> None:
+    rows = number_lines(path._times, path._columns["position"], np.roll(rotations(path, OPENCV), -1, axis=1))
+    target.write(itertools.chain([up_remark(path), "# timestamp tx ty tz qx qy qz qw\n"], rows))

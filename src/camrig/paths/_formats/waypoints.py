@@ -1,0 +1,126 @@
+"""CSV with named columns: waypoints to fly through or, with a rotation in each row, poses."""
+
+import csv
+import io
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from ..._core.axes import Axes
+from ..._core.checks import Floats
+from ..._core.errors import InputError
+from ..._core.ups import UPS
+from .. import _quaternions as quaternions
+from .._clock import DEFAULT_FPS
+from .._keyframes import Keyframe
+from .._making import from_keyframes
+from .._path import CameraPath
+from . import tum
+from .common import OPENGL, Source, Target, remarked_up, single_lines, up_remark
+from .table import Table, as_seconds, table_of
+
+UP = None
+HOLDS, NEEDS = frozenset({"times", "fov", "names", "keyframes"}), frozenset({"times"})
+_EYE, _AIM, _UP = (tuple(stem + axis for axis in "xyz") for stem in ("", "aim_", "up_"))
+_DENSE = 0.1001  # seconds between rows, at which they are a recording and not waypoints
+# A spreadsheet would run a cell that starts with one of these.
+_FORMULA = ("=", "+", "-", "@", "\t", "'", "#", "%", "/")
+
+
+def read(source: Source) -> CameraPath:
+    table = table_of(source)
+    if not table.headings and table.width == 3:
+        table.headings = list(_EYE)
+    eyes, meanings = table.named(*_EYE), table.meanings
+    if eyes is None:
+        guess = ",".join(("time",) * (table.width in (4, 7, 8)) + _EYE + _AIM * (table.width > 5))
+        raise InputError(
+            f"no heading says which of its {table.width} columns are x, y and z; give --columns, like {guess}"
+        )
+    if twice := [name for name in meanings if name and meanings.count(name) > 1]:
+        raise InputError(f"more than one column could be {twice[0]}; name them all with --columns")
+    for group in (_AIM, _UP, ("qw", "qx", "qy", "qz")):
+        if 0 < len(absent := [name for name in group if name not in meanings]) < len(group):
+            raise InputError(f"it has no column for {absent[0]}; name its columns with --columns")
+    if others := [name for name, meant in zip(table.headings, meanings, strict=True) if not meant and name not in "-"]:
+        source.notes.append(f"these columns are not used: {', '.join(others)[:200]}; to use one, give --columns")
+    if "qw" in meanings:
+        source.notes.append("its quaternions are taken as TUM's: for a camera that looks along +Z, with +Y down")
+        return tum.read(source)
+
+    times, frames = table.named("time"), table.named("frame")
+    times = frames / (source.fps or DEFAULT_FPS) if times is None and frames is not None else times
+    seconds = None if times is None else as_seconds(times[:, 0], source.notes)
+    aims, ups, up = table.named(*_AIM), table.named(*_UP), remarked_up(source.text)
+    if aims is None or ups is None:
+        return _through(source, table, eyes, aims, seconds, source.axes or UPS[up or "y"])
+    fovs = table.named("fov")
+    cells = table.words[meanings.index("name")] if "name" in meanings else None
+    names = cells and [cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA) else cell for cell in cells]
+    optics = None if fovs is None else {"fov": fovs[:, 0]}
+    return source.path(
+        eyes, quaternions.facing(aims - eyes, ups), OPENGL, up, times=seconds, names=names, optics=optics
+    )
+
+
+def _through(source: Source, table: Table, eyes: Floats, aims: Floats | None, times: Any, axes: Axes) -> CameraPath:
+    def column(name: str) -> list[Any]:
+        values = times if name == "time" else table.named(name)
+        return [None] * len(eyes) if values is None else [None if math.isnan(x) else x for x in values.ravel().tolist()]
+
+    keys, latest = [], -math.inf
+    rows = zip(*map(column, ("time", "fov", "yaw", "pitch", "roll", "hold")), strict=True)
+    for row, (time, fov, yaw, pitch, roll, hold) in enumerate(rows):
+        if time is not None and time <= latest:
+            if time < latest:
+                raise InputError(f"waypoint {row + 1} is earlier than the one before it; put them in order of time")
+            source.notes.append("some waypoints share a time, so only the first of them keeps it")
+            time = None
+        latest = latest if time is None else time
+        try:
+            aim = None if aims is None or np.isnan(aims[row]).all() else aims[row]
+            if aim is None and (yaw, pitch) != (None, None):
+                aim = eyes[row] + np.array(axes.rotation(yaw or 0, pitch or 0) * axes.forward)
+            keys.append(Keyframe(eyes[row], aim, fov=fov, roll=roll or 0, time=time, hold=hold or 0))
+        except InputError as error:
+            raise InputError(f"waypoint {row + 1}: {error}") from None
+    path = from_keyframes(keys, fps=source.fps or DEFAULT_FPS, axes=axes)
+    if (
+        len(keys) > 1
+        and times is not None
+        and np.isfinite(times).all()
+        and np.median(np.diff(times)) < _DENSE
+        and path._curve
+    ):
+        return path.resampled(times=path._curve.arrivals)
+    return path
+
+
+def write(path: CameraPath, target: Target) -> None:
+    curve = path._curve
+    if curve is not None and not (curve.closed or curve.ease) and np.median(np.diff(curve.arrivals)) >= _DENSE:
+        keys = curve.timed_keys()
+        rows: Iterable[Any] = (
+            [k.time, *np.array(k.eye), *np.array(k.aim or np.full(3, "")), k.fov, k.roll, k.hold] for k in keys
+        )
+        remark = "" if path.axes.up == OPENGL.up else up_remark(path)
+        target.write(itertools.chain([remark], _as_csv([["time", *_EYE, *_AIM, "fov", "roll", "hold"], *rows])))
+        return
+    matrices, fovs = path.matrices(), path._columns.get("fov")
+    eyes = matrices[:, :3, 3]
+    columns = [path._times, eyes, eyes - matrices[:, :3, 2], matrices[:, :3, 1], *([] if fovs is None else [fovs])]
+    rows = (line.split() for line in single_lines(*columns))
+    if path.names:
+        texts = ("'" * name.startswith(_FORMULA) + " ".join(name.splitlines()) for name in path.names)
+        rows = ([*row, text] for row, text in zip(rows, texts, strict=True))
+    headings = ["time", *_EYE, *_AIM, *_UP] + ["fov"] * (fovs is not None) + ["name"] * bool(path.names)
+    target.write(_as_csv(itertools.chain([headings], rows)))
+
+
+def _as_csv(rows: Iterable[Any]) -> Iterator[str]:
+    for row in rows:
+        csv.writer(line := io.StringIO(), lineterminator="\n").writerow(row)
+        yield line.getvalue()

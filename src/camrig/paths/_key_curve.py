@@ -1,0 +1,156 @@
+"""The smooth motion through keyframes.
+
+The eye follows a spline. Where two keyframes look at much the same thing, the camera keeps that in its sights; and
+elsewhere its yaw and pitch swing from one to the other, so that it never whips round or leans.
+"""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .._core.axes import Axes
+from .._core.checks import Floats
+from .._core.errors import InputError
+from .._core.spline import Spline
+from . import _quaternions as quaternions
+from ._columns import Columns, basis
+from ._hermite import Hermite
+from ._keyframes import Keyframe, carried, leg_seconds
+
+_PROBES = np.linspace(0, 1, 33)
+_STEEPEST, _SHARPEST = np.radians(80), np.radians(20)  # pitch, and yaw between probes, at which tracking would whip
+
+
+def _short(radians: Floats) -> Floats:
+    return (radians + np.pi) % (2 * np.pi) - np.pi
+
+
+class KeyCurve:
+    def __init__(self, keys: Sequence[Keyframe], axes: Axes, closed: bool, ease: bool, seconds: float | None) -> None:
+        if not keys:
+            raise InputError("keyframes must hold at least one")
+        self.keys, self.axes, self.closed, self.ease, self.seconds = tuple(keys), axes, closed, ease, seconds
+        again = dataclasses.replace(keys[0], time=None, hold=0.0)
+        keys = keys if len(keys) > 1 else [*keys, again]
+        self._spline = Spline([key.eye for key in keys], closed=closed)
+        keys = [*keys, again] if closed else keys
+        distances = np.append(0.0, self._spline._arc.segment_ends)
+        eyes = np.array([key.eye for key in keys])
+        aims = np.array([np.full(3, np.nan) if key.aim is None else key.aim for key in keys])
+        self._aimed = ~np.isnan(aims[:, 0])
+        if not (self._aimed.all() or self._spline.length):
+            raise InputError("keyframes that are all in one place each need an aim")
+        sights = np.where(self._aimed[:, None], aims - eyes, self._spline.direction(distances))
+        angles = self._key_angles(sights)
+
+        turns = np.degrees(np.hypot(*_short(np.diff(angles, axis=0)).T)) * (self._aimed[1:] | self._aimed[:-1])
+        self._legs = legs = leg_seconds(keys, np.diff(distances), turns, seconds)
+        self._holds = holds = np.array([key.hold for key in keys])
+        self.arrivals = (keys[0].time or 0.0) + np.append(0.0, np.cumsum(legs + holds[:-1]))
+        self.duration = float(self.arrivals[-1] + holds[-1] - self.arrivals[0])
+        stops = holds > 0
+        stops[[0, -1]] |= ease or (closed and stops[0])
+
+        def through(values: Floats) -> Hermite:
+            return Hermite.through(values, legs, stops, closed)
+
+        self._distance, self._roll = through(distances), through(np.radians([key.roll for key in keys]))
+        depths = np.linalg.norm(sights, axis=1)
+        self._aim, self._depth = (
+            through(self._filled(aims)),
+            through(self._filled(np.where(self._aimed, depths, np.nan))),
+        )
+        fovs = np.array([np.nan if key.fov is None else key.fov for key in keys])
+        # In the logarithm of magnification, a zoom looks steady.
+        self._zoom = None if np.isnan(fovs).all() else through(self._filled(np.log(np.tan(np.radians(fovs) / 2))))
+        with np.errstate(invalid="ignore"):
+            near = np.linalg.norm(np.diff(aims, axis=0), axis=1) < 0.5 * np.minimum(depths[1:], depths[:-1])
+        self._plan_swings(angles, near | ~(self._aimed[1:] | self._aimed[:-1]), stops)
+
+    def timed_keys(self, stretch: float = 1.0) -> list[Keyframe]:
+        """Each with its time."""
+        times = self.arrivals[0] + (self.arrivals - self.arrivals[0]) * stretch
+        return [dataclasses.replace(k, time=t, hold=k.hold * stretch) for k, t in zip(self.keys, times, strict=False)]
+
+    def stretched(self, stretch: float) -> "KeyCurve":
+        return KeyCurve(self.timed_keys(stretch), self.axes, self.closed, self.ease, self.duration * stretch)
+
+    def carried(self, matrix: Floats, axes: Axes) -> "KeyCurve":
+        return KeyCurve([carried(key, matrix) for key in self.keys], axes, self.closed, self.ease, self.seconds)
+
+    def without_zoom(self) -> "KeyCurve":
+        keys = [dataclasses.replace(key, fov=None) for key in self.keys]
+        return KeyCurve(keys, self.axes, self.closed, self.ease, self.seconds)
+
+    def sample(self, times: Floats) -> Columns:
+        legs = np.clip(self.arrivals.searchsorted(times, "right") - 1, 0, len(self._legs) - 1)
+        shares = np.clip((times - self.arrivals[legs] - self._holds[legs]) / self._legs[legs], 0, 1)
+        eyes, sights = self._tracking(legs, shares)
+        tracked = self._tracked[legs, None]
+        angles = np.where(tracked, self._angles(sights), self._swing.at(legs, shares))
+        wxyz = quaternions.from_attitudes(np.hstack([angles, self._roll.at(legs, shares)]), self.axes)
+        found = {"position": eyes, "wxyz": wxyz}
+        if self._aimed.any():
+            forward = quaternions.to_matrices(wxyz) @ np.array(self.axes.forward)
+            on_aim = tracked & self._aimed[legs, None]
+            found["subject"] = eyes + np.where(on_aim, sights, forward * self._depth.at(legs, shares))
+        if self._zoom is not None:
+            found["fov"] = np.round(np.degrees(2 * np.arctan(np.exp(self._zoom.at(legs, shares)[:, 0]))), 12)
+        return found
+
+    def _tracking(self, legs: Any, shares: Floats) -> tuple[Floats, Floats]:
+        """The eye, and the way from it to the aim or along the spline."""
+        distances = self._distance.at(legs, shares)[:, 0]
+        eyes = self._spline.at(distances)
+        ahead = self._spline.direction(distances)
+        return eyes, np.where(self._aimed[legs, None], self._aim.at(legs, shares) - eyes, ahead)
+
+    def _plan_swings(self, angles: Floats, trackable: Any, stops: Any) -> None:
+        count = len(self._legs)
+
+        def probed(shares: Floats) -> Floats:
+            sights = self._tracking(np.repeat(np.arange(count), len(shares)), np.tile(shares, count))[1]
+            return self._angles(sights).reshape(count, len(shares), 2)
+
+        seen = probed(_PROBES)
+        steps = _short(np.diff(seen, axis=1))
+        calm = (np.abs(seen[..., 1]) < _STEEPEST).all(axis=1) & (np.abs(steps) < _SHARPEST).all(axis=(1, 2))
+        self._tracked = tracked = trackable & calm
+        changes = np.diff(angles, axis=0)
+        changes[:, 0] = np.where(tracked, steps[..., 0].sum(axis=1), _short(changes[:, 0]))
+        # Half a turn could go either way, so it goes as the sights did.
+        halves = np.abs(np.abs(changes[:, 0]) - np.pi) < 1e-6
+        changes[halves, 0] = np.copysign(np.pi, steps[halves, :, 0].sum(axis=1))
+        self._swing = Hermite(angles[:-1], changes, self._legs, stops, self.closed)
+        # A swing sets off, and arrives, at the rate of the tracking beside it.
+        rates = _short(np.diff(probed(np.array([0, 1e-6, 1 - 1e-6, 1])), axis=1)) * 1e6 / self._legs[:, None, None]
+        slopes = self._swing.slopes
+        slopes[:-1][tracked], slopes[1:][tracked] = rates[tracked, 0], rates[tracked, 2]
+        if self.closed:
+            slopes[[0, -1]] = slopes[0 if tracked[0] else -1]
+
+    def _angles(self, sights: Floats) -> Floats:
+        side, rise, ahead = (sights @ basis(self.axes)).T + 0.0
+        return np.column_stack([np.arctan2(side, ahead), np.arctan2(rise, np.hypot(side, ahead))])
+
+    def _key_angles(self, sights: Floats) -> Floats:
+        """Looking straight up or down, a keyframe has the yaw of the one before."""
+        angles = self._angles(sights)
+        known = np.flatnonzero(np.abs(angles[:, 1]) < np.pi / 2 - 1e-12)
+        if len(known):
+            angles[:, 0] = angles[known[np.maximum(known.searchsorted(np.arange(len(angles)), "right") - 1, 0)], 0]
+        if self.closed:
+            angles[-1] = angles[0]
+        return angles
+
+    def _filled(self, values: Floats) -> Floats:
+        """With NaN rows taken from their neighbours."""
+        rows = values.reshape(len(values), -1)
+        known = ~np.isnan(rows[:, 0])
+        if not known.any():
+            return np.zeros_like(rows)
+        period = self.duration if self.closed else None
+        columns = [np.interp(self.arrivals, self.arrivals[known], each[known], period=period) for each in rows.T]
+        return np.where(known[:, None], rows, np.column_stack(columns))

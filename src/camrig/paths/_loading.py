@@ -1,0 +1,100 @@
+"""Open a camera path in any format."""
+
+import contextlib
+import os
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .._core import checks
+from .._core.axes import Axes
+from .._core.errors import FileError, InputError
+from .._core.viewport import ViewportLike, as_viewport
+from . import _catalogue as catalogue
+from ._clock import as_fps
+from ._columns import resized
+from ._formats.chan import ORDERS
+from ._formats.common import PathWarning, Source
+from ._path import CameraPath
+
+
+def load(
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    *,
+    fps: float | None = None,
+    axes: Axes | None = None,
+    size: ViewportLike | None = None,
+    fov: float | None = None,
+    camera: str | int | None = None,
+    animation: str | int | None = None,
+    rotation_order: str | None = None,
+    sensor_aspect: float | None = None,
+    columns: str | None = None,
+    decimal: str | None = None,
+) -> CameraPath:
+    """Read a path, in its file's own coordinates. What had to be mended or assumed is a PathWarning.
+
+    The keywords settle what a file does not say. Messages name them as the command's flags, with `--up` for `axes`.
+
+    Args:
+        format: camrig, gltf, nerfstudio, transforms, colmap, tum, kitti, chan or csv. By default it is detected.
+        fps: For a file with frames but no times.
+        axes: The world that the file is in, if that is not its format's own.
+        size: The picture's width and height, in place of the file's. The vertical field of view stays.
+        fov: The vertical field of view, in place of the file's.
+        camera: For gltf: which, by name or number. By default the one that moves.
+        animation: For gltf: play only this one.
+        rotation_order: For chan: "XYZ" as in Blender, "ZXY" as in Nuke, or another.
+        sensor_aspect: For chan from Blender: its sensor's width over its height, which is usually 1.5.
+        columns: For a table: their names, like "time,x,y,z". A "-" skips one.
+        decimal: For a table: "." or ",".
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise checks.wrong("path", "a file's path", path)
+    if rotation_order is not None and str(rotation_order).upper() not in ORDERS:
+        raise checks.wrong("rotation_order", "one of " + ", ".join(ORDERS), rotation_order)
+    if decimal not in (None, ".", ","):
+        raise checks.wrong("decimal", "'.' or ','", decimal)
+    if not isinstance(columns, str | None):
+        raise checks.wrong("columns", "names in one string, like 'time,x,y,z'", columns)
+    frame = None if size is None else as_viewport(size, "size")
+    source = Source(
+        file=Path(path),
+        fps=checks.optional(as_fps)(fps, "fps"),
+        axes=checks.optional(checks.instance(Axes))(axes, "axes"),
+        size=None if frame is None else (frame.width, frame.height),
+        camera=None if camera is None else str(camera),
+        animation=None if animation is None else str(animation),
+        rotation_order=rotation_order and rotation_order.upper(),
+        sensor_aspect=checks.optional(checks.positive)(sensor_aspect, "sensor_aspect"),
+        columns=columns,
+        decimal=decimal,
+    )
+    fov = checks.optional(checks.between(0.001, 179.9))(fov, "fov")
+    reader = None if format is None else catalogue.named(format)
+    try:
+        format = format or catalogue.detect(source)
+        loaded = (reader or catalogue.named(format)).read(source)
+    except InputError as error:
+        cause = str(error)
+        with contextlib.suppress(InputError):
+            if reader is not None and (seems := catalogue.detect(source)) != format:
+                cause = f"it cannot be read as {format}, and seems to be {seems}; leave out --from"
+        raise FileError(f"{source.file}: {cause}") from None
+    for note in dict.fromkeys([*source.notes, *_about_times(loaded)]):
+        warnings.warn(f"{source.file}: {note}", PathWarning, stacklevel=2)
+    if source.size:
+        loaded._columns, loaded._guessed = resized(loaded._columns, source.size), loaded._guessed - {"size"}
+    loaded._format = format
+    return loaded if fov is None else loaded._with_fov(fov)
+
+
+def _about_times(path: CameraPath) -> list[str]:
+    steps: Any = np.diff(path._times)
+    notes = [f"{count} poses repeat a time, so it jumps there"] if (count := int((steps == 0).sum())) else []
+    if len(steps) > 20 and steps.any() and (gaps := steps[steps > max(20 * np.median(steps[steps > 0]), 0.5)]).size:
+        notes.append(f"it has {len(gaps)} gaps of up to {gaps.max():.3g} s, which the camera crosses in straight lines")
+    return notes

@@ -1,0 +1,114 @@
+"""Paths from keyframes, from a running Director, and from other programs' matrices."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._core import checks
+from .._core.axes import Axes
+from .._core.checks import Floats, PointLike
+from .._core.errors import InputError
+from .._core.lens import Lens
+from .._core.stage import Controls
+from .._core.view import DEFAULT_VIEWPORT, View
+from .._core.viewport import ViewportLike
+from .._directing.director import Director
+from . import _clock as clock
+from . import _columns as table
+from . import _quaternions as quaternions
+from ._key_curve import KeyCurve
+from ._keyframes import Keyframe
+from ._path import CameraPath
+
+
+def from_keyframes(
+    keyframes: Iterable[Keyframe | PointLike],
+    *,
+    seconds: float | None = None,
+    fps: float = clock.DEFAULT_FPS,
+    closed: bool = False,
+    ease: bool = False,
+    lens: Lens | None = None,
+    viewport: ViewportLike | None = None,
+    axes: Axes = Axes.Y_UP,
+) -> CameraPath:
+    """A smooth move through keyframes or bare points, with a level horizon. It is exact between its frames too.
+
+    Args:
+        seconds: In all, holds included. By default each leg takes two seconds on average.
+        closed: Come round to the first keyframe again.
+        ease: Start and end at rest.
+    """
+    if not isinstance(keyframes, Iterable):
+        raise checks.wrong("keyframes", "a list of Keyframe or of points", keyframes)
+    keys = [key if isinstance(key, Keyframe) else Keyframe(key) for key in keyframes]
+    seconds, axes = checks.optional(checks.positive)(seconds, "seconds"), checks.instance(Axes)(axes, "axes")
+    curve = KeyCurve(keys, axes, checks.flag(closed, "closed"), checks.flag(ease, "ease"), seconds)
+    times = clock.frame_times(float(curve.arrivals[0]), curve.duration, fps, closed)
+    columns = curve.sample(times)
+    path = CameraPath(columns["position"], wxyz=columns["wxyz"], times=times, lens=lens, viewport=viewport, axes=axes)
+    period = curve.duration if closed else None
+    return path._with(_columns=path._columns | columns, _curve=curve, _fps=float(fps), _period=period)
+
+
+def from_views(views: Iterable[View], *, times: ArrayLike | None = None, fps: float = clock.DEFAULT_FPS) -> CameraPath:
+    """From the Views of your own loop, with their lenses and cuts: one for each frame of `fps`, or each of `times`."""
+    listed = checks.list_of(View)(views, "views")
+    if any(view._axes != listed[0]._axes for view in listed):
+        raise InputError("views must all have the same axes")
+    positions, wxyz = [view._position.to_tuple() for view in listed], [view.pose.wxyz for view in listed]
+    lenses = [view._lens for view in listed]
+    path = CameraPath(positions, wxyz=wxyz, times=times, fps=fps, lens=lenses, axes=listed[0]._axes)
+    columns = path._columns
+    if any(view._viewport is not DEFAULT_VIEWPORT for view in listed):
+        columns["size"] = np.array([(view._viewport.width, view._viewport.height) for view in listed], float)
+    if any(view._subject is not None for view in listed):
+        nowhere = (math.nan,) * 3
+        columns["subject"] = np.array([nowhere if v._subject is None else v._subject.to_tuple() for v in listed])
+    if any(view._cut for view in listed[1:]):
+        columns["cut"] = np.array([False, *(view._cut for view in listed[1:])], float)
+    return path
+
+
+def record(
+    director: Director,
+    seconds: float,
+    *,
+    fps: float = clock.DEFAULT_FPS,
+    step: Callable[[float], Controls | None] | None = None,
+    viewport: ViewportLike | None = None,
+) -> CameraPath:
+    """Run a Director for `seconds`. Before each frame, `step(dt)` moves your world on, and may return Controls."""
+    checks.instance(Director)(director, "director")
+    checks.optional(checks.function)(step, "step")
+    count = len(clock.frame_times(0.0, checks.non_negative(seconds, "seconds"), fps, closed=False))
+    steps = [0.0, *[1 / fps] * (count - 1)]
+    return from_views([director.update(dt, step(dt) if step else None, viewport=viewport) for dt in steps], fps=fps)
+
+
+def from_matrices(
+    matrices: ArrayLike, *, camera: Literal["opengl", "opencv"] = "opengl", axes: Axes = Axes.Y_UP, **options: Any
+) -> CameraPath:
+    """The inverse of `CameraPath.matrices`, from 4×4 or 3×4 ones. Scale is ignored. `options` are CameraPath's."""
+    rows = checks.array(matrices, "matrices", 4)
+    if rows.ndim != 3 or rows.shape[1] not in (3, 4):
+        raise InputError(f"matrices must have the shape (poses, 4, 4) or (poses, 3, 4), not {rows.shape}")
+    if camera not in ("opengl", "opencv"):
+        raise checks.wrong("camera", "'opengl' or 'opencv'", camera)
+    frame = table.basis(checks.instance(Axes)(axes, "axes")) * ((1, 1, -1) if camera == "opengl" else (1, -1, 1))
+    return CameraPath(rows[:, :3, 3], wxyz=rotations_of(rows, frame), axes=axes, **options)
+
+
+def rotations_of(matrices: Floats, frame: Floats) -> Floats:
+    """The rotations that take the columns of `frame` to those of each matrix."""
+    if matrices.shape[1] == 4 and (skewed := np.abs(matrices[:, 3, :3]).max(axis=1) > 1e-4).any():
+        raise InputError(f"matrix {skewed.argmax() + 1} does not end in the row 0, 0, 0, 1; it may be transposed")
+    with np.errstate(all="ignore"):
+        turns = matrices[:, :3, :3] / np.linalg.norm(matrices[:, :3, :3], axis=1, keepdims=True) @ frame.T
+        sound = np.linalg.det(turns) > 0.999
+    if not sound.all():
+        raise InputError(f"matrix {sound.argmin() + 1} holds no rotation: it is mirrored, sheared or empty")
+    return quaternions.from_matrices(turns)

@@ -1,0 +1,104 @@
+"""Write a camera path in any format, and say what that costs."""
+
+import os
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+from .._core import checks
+from .._core.axes import Axes
+from .._core.errors import FileError, InputError
+from .._core.ups import UPS, up_name
+from .._core.view import DEFAULT_LENS, DEFAULT_VIEWPORT
+from . import _catalogue as catalogue
+from ._clock import rate_of
+from ._columns import repeated, varies
+from ._formats.chan import ORDERS
+from ._formats.common import Format, PathWarning, Target
+from ._path import CameraPath
+
+
+def save(
+    path: CameraPath, place: str | os.PathLike[str], name: str | None, axes: Axes | None, binary: bool, order: str
+) -> None:
+    if not isinstance(place, str | os.PathLike):
+        raise checks.wrong("path", "a file's path", place)
+    if str(order).upper() not in ORDERS:
+        raise checks.wrong("rotation_order", "one of " + ", ".join(ORDERS), order)
+    target = Target(Path(place), checks.flag(binary, "binary"), order.upper())
+    name = name or catalogue.to_write(target.file)
+    format = catalogue.named(name)
+    path = fitted(path, name, checks.optional(checks.instance(Axes))(axes, "axes"), target.notes)
+    try:
+        format.write(path, target)
+    except InputError as error:
+        raise FileError(f"{target.file}: {error}") from None
+    for note in target.notes:
+        warnings.warn(f"{target.file}: {note}", PathWarning, stacklevel=3)
+
+
+def fitted(path: CameraPath, name: str, axes: Axes | None, notes: list[str]) -> CameraPath:
+    """In the format's world, and with all that the format needs."""
+    format = catalogue.named(name)
+    path = _in_world(path, name, format, axes, notes)
+    if dropped := [*_dropped(path, format), *path._left_behind]:
+        notes.append(f"dropped on the way to {name}: {', '.join(dropped)}")
+    if (
+        "frames" in format.HOLDS
+        and len(path) > 1
+        and (path.fps is None or (name != "chan" and not rate_of(path._times)))
+    ):
+        notes.append(f"its times are uneven, but {name} plays a pose a frame; to keep the timing, give --fps")
+    if "times" in format.NEEDS and "times" in path._guessed:
+        notes.append(f"the path had no times, so {path.fps or 0:g} fps is assumed; for another rate, give --fps")
+    if "fov" in format.NEEDS and "fov" not in path._columns:
+        if "ortho_height" not in format.HOLDS or "ortho_height" not in path._columns:
+            notes.append(f"the path has no field of view, so {DEFAULT_LENS.fov:g} degrees is assumed; give --fov")
+        path = path._with(_columns=path._columns | {"fov": repeated(DEFAULT_LENS.fov, len(path))})
+    if "size" in format.NEEDS and ("size" not in path._columns or "size" in path._guessed):
+        size = path._columns.get("size", repeated((DEFAULT_VIEWPORT.width, DEFAULT_VIEWPORT.height), len(path)))
+        notes.append(f"the path has no picture size, so {size[0, 0]:.0f}x{size[0, 1]:.0f} is assumed; give --size")
+        path = path._with(_columns=path._columns | {"size": size})
+    return path
+
+
+def _in_world(path: CameraPath, name: str, format: Format, axes: Axes | None, notes: list[str]) -> CameraPath:
+    own = up_name(path.axes.up)
+    if axes is not None:
+        if not axes.right_handed and name != "camrig":
+            raise InputError(f"axes must be right-handed for {name}, not {axes!r}")
+        return path._with(_home=None) if axes == path.axes else path.to_axes(axes)
+    if name == "camrig" and path._home is None:
+        return path
+    # A format with no up of its own gets the coordinates that the path began with.
+    home = path._home or own
+    up = format.UP or home
+    moved = path._upright_in(UPS[up])._with(_home=home)
+    if not path.axes.right_handed:
+        notes.append(f"{name} is right-handed, so the coordinates are mirrored into {moved.axes!r}")
+    elif up != own and "up" in path._guessed:
+        notes.append(f"{name} has {up} up, and the path seems to have {own}; to stand it upright, give --up {own}")
+    elif up != own:
+        why = f"to {name}'s {up} up" if format.UP else f"back to the {up} up that it began with"
+        notes.append(f"it is turned from {own} up {why}; to keep the coordinates, give --to-up {own}")
+    return moved
+
+
+def _dropped(path: CameraPath, format: Format) -> list[str]:
+    columns = path._columns
+    has = {
+        "times": ("the times", "times" not in path._guessed and len(path) > 1 and "frames" not in format.HOLDS),
+        "names": ("the image names", bool(path.names)),
+        "fov": ("the field of view", "fov" in columns),
+        "size": ("the picture size", "size" in columns and "size" not in path._guessed),
+        "sizes": (
+            "every picture size but the first",
+            "size" in format.HOLDS and varies(columns.get("size", np.ones(1))),
+        ),
+        "shift": ("the principal point", np.abs(columns.get("shift", 0.0)).max() > 1e-12),
+        "pixel_aspect": ("the difference of fx and fy", np.abs(columns.get("pixel_aspect", 1.0) - 1).max() > 1e-12),
+        "distortion": ("the distortion", "distortion" in columns),
+        "ortho_height": ("the orthographic lens", "ortho_height" in columns),
+    }
+    return [words for name, (words, present) in has.items() if present and name not in format.HOLDS]
