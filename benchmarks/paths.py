@@ -37,6 +37,11 @@ def write_input():
             np.savetxt(file, np.column_stack([times, rng.normal(size=(10**4, 3)), turns]), "%.6f")
 
 
+def first_lines(name):
+    with Path(name).open() as file:
+        return [line for line in file.readlines(10**6) if not line.startswith("#")][:1000]
+
+
 def convert(to):
     peaks = {}
     commands = {
@@ -45,7 +50,7 @@ def convert(to):
     }
     rivals = {name: lambda name=name: peaks.update({name: peak_megabytes(commands[name])}) for name in commands}
     seconds = by_turns(rivals, rounds=3)
-    ours, theirs = (np.loadtxt(name, max_rows=1000) for name in ("ours.txt", "theirs.txt"))
+    ours, theirs = (np.loadtxt(first_lines(name)) for name in ("ours.txt", "theirs.txt"))
     assert np.abs(np.abs(ours) - np.abs(theirs)).max() < 1e-5, "the two disagree"
     figures = ", ".join(f"{name} {seconds[name]:.1f} s and {peaks[name]:.0f} MB" for name in commands)
     print(f"TUM to {to}: {figures}: {seconds['evo'] / seconds['camrig']:.1f}x as fast")

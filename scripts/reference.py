@@ -9,6 +9,7 @@ from pathlib import Path
 import camrig
 import camrig.adapters
 import camrig.game
+import camrig.paths
 import camrig.scene
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
@@ -69,7 +70,7 @@ def adapter(path):
 
 def page():
     parts = ["# Reference\n\nEvery public name. `python scripts/reference.py` writes this page from the code."]
-    for module in (camrig, camrig.scene, camrig.game, camrig.adapters):
+    for module in (camrig, camrig.paths, camrig.scene, camrig.game, camrig.adapters):
         parts.append(f"## {module.__name__}")
         for name in module.__all__:
             thing = getattr(module, name)

@@ -168,7 +168,7 @@ def test_a_colmap_model_with_points_is_never_written_over(tmp_path):
 def test_a_name_stays_text_in_csv(tmp_path):
     names = ["=cmd()", "a, b", "007", "'quoted", "#1", 'say "x"', "é.png"]
     assert sorted(through(photographs(7, names=names), "csv").names) == sorted(names)
-    assert ",'=cmd()\n" in (tmp_path / "out").read_text(encoding="utf-8")
+    assert ",'=cmd()," in (tmp_path / "out").read_text(encoding="utf-8")
 
 
 def test_kitti_takes_its_times_from_beside_it(tmp_path):

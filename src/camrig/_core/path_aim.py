@@ -74,6 +74,14 @@ class PathAim:
             pitch -= math.copysign(math.hypot(off_pole, short * math.sin(math.radians(pitch))) - off_pole, pitch)
         return self._axes.rotation(yaw, pitch)
 
+    def directions(self, places: Floats) -> Floats:
+        """The way that it faces at many places."""
+        found = self._spline._directions(places, self._even)
+        for swing in (*self._yaws, *self._pitches):
+            for row in np.flatnonzero((places >= swing.start) & (places <= swing.end)):
+                found[row] = np.array(self.rotation(float(places[row])) * self._axes._forward)
+        return found
+
     def _hairpins(self, places: Floats, lengths: Floats) -> NDArray[np.bool_]:
         padded = np.pad(lengths, 1, mode="edge")
         nearby = np.max([padded[:-2], lengths, padded[2:]], axis=0)

@@ -33,7 +33,7 @@ class Spline:
         self._alpha = checks.between(0, 1)(alpha, "alpha")
         self._closed = checks.flag(closed, "closed")
         self._guide_ends = checks.flag(guide_ends, "guide_ends")
-        self._points = _read_points(points)
+        self._points = read_points(points)
         if closed and guide_ends:
             raise InputError("guide_ends cannot be used with closed: a closed spline has no ends")
         if len(self._points) < (4 if guide_ends else 2):
@@ -151,12 +151,12 @@ class Spline:
         return directions
 
 
-def _read_points(points: Any) -> Floats:
+def read_points(points: Any, name: str = "points") -> Floats:
     if isinstance(points, np.ndarray) and points.ndim == 2:
-        return checks.array(points, "points", 3).copy()
+        return checks.array(points, name, 3).copy()
     if not isinstance(points, Iterable) or isinstance(points, str):
-        raise checks.wrong("points", "a list of points", points)
-    return np.array([checks.point(point, f"points[{index}]") for index, point in enumerate(points)]).reshape(-1, 3)
+        raise checks.wrong(name, "a list of points", points)
+    return np.array([checks.point(point, f"{name}[{index}]") for index, point in enumerate(points)]).reshape(-1, 3)
 
 
 def _catmull_rom(points: Floats, alpha: float, closed: bool, guide_ends: bool) -> Floats:

@@ -13,6 +13,7 @@ import numpy as np
 from .._core.axes import Axes
 from .._core.checks import Floats
 from .._core.errors import InputError
+from .._core.path_aim import PathAim
 from .._core.spline import Spline
 from . import _quaternions as quaternions
 from ._columns import Columns, basis
@@ -32,17 +33,22 @@ class KeyCurve:
         if not keys:
             raise InputError("keyframes must hold at least one")
         self.keys, self.axes, self.closed, self.ease, self.seconds = tuple(keys), axes, closed, ease, seconds
-        again = dataclasses.replace(keys[0], time=None, hold=0.0)
+        again = dataclasses.replace(keys[0], time=None, hold=0.0, via=())
         keys = keys if len(keys) > 1 else [*keys, again]
-        self._spline = Spline([key.eye for key in keys], closed=closed)
         keys = [*keys, again] if closed else keys
-        distances = np.append(0.0, self._spline._arc.segment_ends)
+        points = [point for key in keys[:-1] for point in (key.eye, *key.via)]
+        self._spline = Spline(points if closed else [*points, keys[-1].eye], closed=closed)
+        places = np.cumsum([0, *(1 + len(key.via) for key in keys[:-1])])
+        distances = np.append(0.0, self._spline._arc.segment_ends)[places]
         eyes = np.array([key.eye for key in keys])
         aims = np.array([np.full(3, np.nan) if key.aim is None else key.aim for key in keys])
         self._aimed = ~np.isnan(aims[:, 0])
         if not (self._aimed.all() or self._spline.length):
             raise InputError("keyframes that are all in one place each need an aim")
-        sights = np.where(self._aimed[:, None], aims - eyes, self._spline.direction(distances))
+        self._ahead = None if self._aimed.all() else PathAim(self._spline, True, axes)
+        sights = aims - eyes
+        if self._ahead is not None:
+            sights[~self._aimed] = self._ahead.directions(distances[~self._aimed])
         angles = self._key_angles(sights)
 
         turns = np.degrees(np.hypot(*_short(np.diff(angles, axis=0)).T)) * (self._aimed[1:] | self._aimed[:-1])
@@ -67,7 +73,12 @@ class KeyCurve:
         self._zoom = None if np.isnan(fovs).all() else through(self._filled(np.log(np.tan(np.radians(fovs) / 2))))
         with np.errstate(invalid="ignore"):
             near = np.linalg.norm(np.diff(aims, axis=0), axis=1) < 0.5 * np.minimum(depths[1:], depths[:-1])
-        self._plan_swings(angles, near | ~(self._aimed[1:] | self._aimed[:-1]), stops)
+        self._plan_swings(angles, near, stops)
+
+    @property
+    def plain(self) -> bool:
+        """Whether a row for each keyframe says all that there is to it."""
+        return not (self.closed or self.ease or any(key.via for key in self.keys))
 
     def timed_keys(self, stretch: float = 1.0) -> list[Keyframe]:
         """Each with its time."""
@@ -104,8 +115,10 @@ class KeyCurve:
         """The eye, and the way from it to the aim or along the spline."""
         distances = self._distance.at(legs, shares)[:, 0]
         eyes = self._spline.at(distances)
-        ahead = self._spline.direction(distances)
-        return eyes, np.where(self._aimed[legs, None], self._aim.at(legs, shares) - eyes, ahead)
+        sights, free = self._aim.at(legs, shares) - eyes, ~self._aimed[legs]
+        if self._ahead is not None:
+            sights[free] = self._ahead.directions(distances[free])
+        return eyes, sights
 
     def _plan_swings(self, angles: Floats, trackable: Any, stops: Any) -> None:
         count = len(self._legs)
@@ -117,7 +130,7 @@ class KeyCurve:
         seen = probed(_PROBES)
         steps = _short(np.diff(seen, axis=1))
         calm = (np.abs(seen[..., 1]) < _STEEPEST).all(axis=1) & (np.abs(steps) < _SHARPEST).all(axis=(1, 2))
-        self._tracked = tracked = trackable & calm
+        self._tracked = tracked = (trackable & calm) | ~(self._aimed[1:] | self._aimed[:-1])
         changes = np.diff(angles, axis=0)
         changes[:, 0] = np.where(tracked, steps[..., 0].sum(axis=1), _short(changes[:, 0]))
         # Half a turn could go either way, so it goes as the sights did.

@@ -3,7 +3,7 @@
 import dataclasses
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -32,6 +32,7 @@ class Keyframe:
         roll: Degrees by which its right-hand side dips.
         time: When it arrives. With None it keeps an even speed between the keyframes that have one.
         hold: Seconds that it rests there.
+        via: Points that it passes on its way to the next keyframe, with no say in its aim or timing.
     """
 
     eye: PointLike
@@ -41,6 +42,7 @@ class Keyframe:
     roll: float = 0.0
     time: float | None = None
     hold: float = 0.0
+    via: Iterable[PointLike] = ()
 
     def __post_init__(self) -> None:
         fields: dict[str, checks.Check[Any]] = {
@@ -50,6 +52,7 @@ class Keyframe:
             "roll": checks.number,
             "time": checks.optional(checks.number),
             "hold": checks.non_negative,
+            "via": _as_points,
         }
         for name, check in fields.items():
             object.__setattr__(self, name, check(getattr(self, name), name))
@@ -70,9 +73,17 @@ def _as_point(value: Any, name: str) -> tuple[float, ...]:
     return tuple(checks.numbers(value, name, 3))
 
 
+def _as_points(value: Any, name: str) -> tuple[tuple[float, ...], ...]:
+    if not isinstance(value, Iterable):
+        raise checks.wrong(name, "a list of points", value)
+    return tuple(_as_point(point, f"each of {name}") for point in value)
+
+
 def carried(key: Keyframe, matrix: Floats) -> Keyframe:
     aim = None if key.aim is None else matrix @ np.array(key.aim)
-    return dataclasses.replace(key, eye=matrix @ np.array(key.eye), aim=aim)
+    return dataclasses.replace(
+        key, eye=matrix @ np.array(key.eye), aim=aim, via=np.reshape(np.array(key.via), (-1, 3)) @ matrix.T
+    )
 
 
 def leg_seconds(keys: Sequence[Keyframe], lengths: Floats, turns: Floats, seconds: float | None) -> Floats:

@@ -29,7 +29,9 @@ def save(
     target = Target(Path(place), checks.flag(binary, "binary"), order.upper())
     name = name or catalogue.to_write(target.file)
     format = catalogue.named(name)
-    path = fitted(path, name, checks.optional(checks.instance(Axes))(axes, "axes"), target.notes)
+    if name == "kitti" or (name == "colmap" and binary):  # these could not say that it was turned back
+        path = path._with(_home=None)
+    path = _fitted(path, name, checks.optional(checks.instance(Axes))(axes, "axes"), target.notes)
     try:
         format.write(path, target)
     except InputError as error:
@@ -38,7 +40,7 @@ def save(
         warnings.warn(f"{target.file}: {note}", PathWarning, stacklevel=3)
 
 
-def fitted(path: CameraPath, name: str, axes: Axes | None, notes: list[str]) -> CameraPath:
+def _fitted(path: CameraPath, name: str, axes: Axes | None, notes: list[str]) -> CameraPath:
     """In the format's world, and with all that the format needs."""
     format = catalogue.named(name)
     path = _in_world(path, name, format, axes, notes)

@@ -8,7 +8,9 @@ require_extra("scene")
 
 from ._load import load
 from ._material import Material, SceneWarning, Texture
+from ._mending import CloseCall, check_path, mend_path
 from ._mesh import Mesh
+from ._route import RouteError, route
 from ._scene import Scene, SceneCamera, SceneObject
 from ._shapes import box, cylinder, sphere
 from ._walker import Walker
@@ -27,9 +29,11 @@ else:
 
 
 __all__ = [
+    "CloseCall",
     "Material",
     "Mesh",
     "MeshCollider",
+    "RouteError",
     "Scene",
     "SceneCamera",
     "SceneObject",
@@ -37,7 +41,10 @@ __all__ = [
     "Texture",
     "Walker",
     "box",
+    "check_path",
     "cylinder",
     "load",
+    "mend_path",
+    "route",
     "sphere",
 ]

@@ -45,7 +45,7 @@ class _Notice(event.Listener):
     def on_start(self, _: Any) -> None:
         if not _Notice.said:
             _Notice.said = True
-            logging.getLogger("camrig").warning("camrig: compiling the collider; this takes some seconds, once")
+            logging.getLogger("camrig").warning("camrig: compiling for this machine; this takes some seconds, once")
 
     def on_end(self, _: Any) -> None:
         pass

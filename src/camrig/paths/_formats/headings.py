@@ -16,6 +16,7 @@ _OTHERS = {
     "pitch": ("pitch",),
     "roll": ("roll",),
     "hold": ("hold",),
+    "world_up": ("worldup",),
     "name": ("name", "image", "file", "filename", "label"),
 }
 _MEANINGS = {

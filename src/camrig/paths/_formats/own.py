@@ -1,6 +1,5 @@
 """camrig's own format: TOML with the keyframes or, for a path that has none, a table of poses. It holds everything."""
 
-import dataclasses
 import json
 import math
 import tomllib
@@ -57,6 +56,7 @@ class _Key(msgspec.Struct, forbid_unknown_fields=True):
     roll: float = 0.0
     time: float | None = None
     hold: float = 0.0
+    via: list[Point] = []
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
@@ -175,7 +175,9 @@ def _lines(path: CameraPath) -> Iterator[str]:
         yield from _assignments(**shared)
     for key in path.keyframes or ():
         yield "\n[[keyframes]]\n"
-        yield from _assignments(**dataclasses.asdict(key) | {"roll": key.roll or None, "hold": key.hold or None})
+        yield from _assignments(**vars(key) | {"roll": key.roll or None, "hold": key.hold or None, "via": None})
+        if key.via:
+            yield "via = [\n" + "".join(f"  {_value(point)},\n" for point in key.via) + "]\n"
 
 
 def _assignments(**values: Any) -> Iterator[str]:

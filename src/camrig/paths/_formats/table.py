@@ -182,7 +182,7 @@ def _carefully(
     words = {}
     for place, column in enumerate(columns):
         meant = headings.meaning(titles[place]) if titles else None
-        if meant == "name" or (meant is None and not any(map(_is_number, column)) and any(column)):
+        if meant in ("name", "world_up") or (meant is None and not any(map(_is_number, column)) and any(column)):
             words[place] = list(column)
     mark = decimal or _decimal_mark(
         [c for place, column in enumerate(columns) if place not in words for c in column], notes

@@ -12,14 +12,14 @@ import numpy as np
 from ..._core.axes import Axes
 from ..._core.checks import Floats
 from ..._core.errors import InputError
-from ..._core.ups import UPS
+from ..._core.ups import UPS, up_name
 from .. import _quaternions as quaternions
 from .._clock import DEFAULT_FPS
 from .._keyframes import Keyframe
 from .._making import from_keyframes
 from .._path import CameraPath
 from . import tum
-from .common import OPENGL, Source, Target, remarked_up, single_lines, up_remark
+from .common import OPENGL, Source, Target, remarked_up, single_lines
 from .table import Table, as_seconds, table_of
 
 UP = None
@@ -55,6 +55,10 @@ def read(source: Source) -> CameraPath:
     times = frames / (source.fps or DEFAULT_FPS) if times is None and frames is not None else times
     seconds = None if times is None else as_seconds(times[:, 0], source.notes)
     aims, ups, up = table.named(*_AIM), table.named(*_UP), remarked_up(source.text)
+    if "world_up" in meanings:
+        up = table.words[meanings.index("world_up")][0].lower().replace("minus ", "-")
+        if up not in UPS:
+            raise InputError(f"world_up must be x, y, z, -x, -y or -z, not {up[:40]!r}")
     if aims is None or ups is None:
         return _through(source, table, eyes, aims, seconds, source.axes or UPS[up or "y"])
     fovs = table.named("fov")
@@ -100,24 +104,27 @@ def _through(source: Source, table: Table, eyes: Floats, aims: Floats | None, ti
 
 
 def write(path: CameraPath, target: Target) -> None:
-    curve = path._curve
-    if curve is not None and not (curve.closed or curve.ease) and np.median(np.diff(curve.arrivals)) >= _DENSE:
-        keys = curve.timed_keys()
-        rows: Iterable[Any] = (
-            [k.time, *np.array(k.eye), *np.array(k.aim or np.full(3, "")), k.fov, k.roll, k.hold] for k in keys
+    curve, headings = path._curve, ["time", *_EYE, *_AIM]
+    rows: Iterable[list[Any]]
+    if curve is not None and curve.plain and np.median(np.diff(curve.arrivals)) >= _DENSE:
+        headings += ["fov", "roll", "hold"]
+        rows = (
+            [k.time, *np.array(k.eye), *np.array(k.aim or np.full(3, "")), k.fov, k.roll, k.hold]
+            for k in curve.timed_keys()
         )
-        remark = "" if path.axes.up == OPENGL.up else up_remark(path)
-        target.write(itertools.chain([remark], _as_csv([["time", *_EYE, *_AIM, "fov", "roll", "hold"], *rows])))
-        return
-    matrices, fovs = path.matrices(), path._columns.get("fov")
-    eyes = matrices[:, :3, 3]
-    columns = [path._times, eyes, eyes - matrices[:, :3, 2], matrices[:, :3, 1], *([] if fovs is None else [fovs])]
-    rows = (line.split() for line in single_lines(*columns))
-    if path.names:
-        texts = ("'" * name.startswith(_FORMULA) + " ".join(name.splitlines()) for name in path.names)
-        rows = ([*row, text] for row, text in zip(rows, texts, strict=True))
-    headings = ["time", *_EYE, *_AIM, *_UP] + ["fov"] * (fovs is not None) + ["name"] * bool(path.names)
-    target.write(_as_csv(itertools.chain([headings], rows)))
+        usual = path.axes.up == OPENGL.up
+    else:
+        matrices, fovs = path.matrices(), [path._columns["fov"]] if "fov" in path._columns else []
+        eyes = matrices[:, :3, 3]
+        headings += [*_UP, *["fov"] * len(fovs), *["name"] * bool(path.names)]
+        rows = map(str.split, single_lines(path._times, eyes, eyes - matrices[:, :3, 2], matrices[:, :3, 1], *fovs))
+        if path.names:
+            texts = ("'" * name.startswith(_FORMULA) + " ".join(name.splitlines()) for name in path.names)
+            rows = ([*row, text] for row, text in zip(rows, texts, strict=True))
+        usual = "up" in path._guessed
+    # In a column, as a comment would trip other readers of CSV.
+    up = [] if usual else [up_name(path.axes.up).replace("-", "minus ")]
+    target.write(_as_csv(itertools.chain([headings + ["world_up"] * len(up)], (row + up for row in rows))))
 
 
 def _as_csv(rows: Iterable[Any]) -> Iterator[str]:

@@ -1,0 +1,106 @@
+"""Many casts at once, for planners."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core import checks
+from .._core.checks import Floats
+from ._bvh_build import Array
+from ._bvh_query import STACK_SHAPE, query
+from ._collider import MeshCollider
+from ._compiled import announcing_compiles, kernel
+from ._scene import Scene
+
+
+@kernel
+def cast_one(
+    world: Any, start: Any, way: Any, radius: float, limit: float
+) -> tuple[float, float, float, float, bool, int]:
+    """The distance, normal, side and instance of what is met. With no `way`, of what is nearest."""
+    nodes, vertices, triangles, table, stack, skipped = world
+    (x, y, z), (u, v, w) = start, way
+    found = query(nodes, vertices, triangles, table, stack, skipped, x, y, z, u, v, w, 0.0, 0.0, 0.0, radius, limit)
+    if found is None:
+        return math.inf, 0.0, 0.0, 0.0, False, 0
+    distance, _, _, _, nx, ny, nz, behind, instance = found
+    return distance, nx, ny, nz, behind, instance
+
+
+@kernel
+def _cast_all(world: Any, casts: Array, found: Array) -> None:
+    for row in range(len(casts)):
+        c = casts[row]
+        distance, x, y, z, behind, instance = cast_one(world, (c[0], c[1], c[2]), (c[3], c[4], c[5]), c[6], c[7])
+        found[row, 0], found[row, 1], found[row, 2], found[row, 3] = distance, x, y, z
+        found[row, 4], found[row, 5] = behind, instance
+
+
+class Found(NamedTuple):
+    """A miss is at infinity."""
+
+    distances: Floats
+    normals: Floats
+    behind: NDArray[np.bool_]
+    instances: NDArray[np.intp]
+
+
+class Probe:
+    """A collider as it is now. It has a stack of its own, so it can work in another thread."""
+
+    def __init__(self, scene: Scene | MeshCollider) -> None:
+        collider = scene.collider if isinstance(scene, Scene) else scene
+        if not isinstance(collider, MeshCollider):
+            raise checks.wrong("scene", "a camrig.scene.Scene or MeshCollider", scene)
+        collider._refresh()
+        bvh = collider._bvh
+        self.world = (*bvh.arrays[:4], np.empty(STACK_SHAPE), collider._skipped)
+        self.names = [None, *(instance.key for instance in bvh.rows)]
+        self.two_sided = np.array([True, *(instance.mesh.material.double_sided for instance in bvh.rows)])
+        boxes = bvh._boxes[1:] if bvh.rows else bvh._boxes
+        self.bounds = np.array([boxes[:, :3].min(axis=0), boxes[:, 3:].max(axis=0)])
+        with announcing_compiles():
+            self.nearest(np.zeros((0, 3)))
+
+    def cast(self, starts: Floats, ways: Any, limits: Any = math.inf, radii: Any = 0.0) -> Found:
+        """`ways` are unit vectors."""
+        casts, found = np.empty((len(starts), 8)), np.empty((len(starts), 6))
+        casts[:, :3], casts[:, 3:6], casts[:, 6], casts[:, 7] = starts, ways, radii, limits
+        _cast_all(self.world, casts, found)
+        return Found(found[:, 0], found[:, 1:4], found[:, 4] > 0, found[:, 5].astype(np.intp))
+
+    def nearest(self, points: Floats, limit: Any = math.inf) -> Found:
+        return self.cast(points, 0.0, limit)
+
+    def room(self, points: Floats, most: Any) -> Floats:
+        """How far each is from any surface, up to `most`."""
+        room: Floats = np.minimum(self.nearest(points, most).distances, most)
+        return room
+
+    def sweep(self, starts: Floats, ends: Floats, radii: Any) -> Found:
+        steps = ends - starts
+        lengths = np.linalg.norm(steps, axis=1)
+        ways = np.where(lengths[:, None] > 0, steps / np.maximum(lengths, 1e-300)[:, None], (1.0, 0.0, 0.0))
+        return self.cast(np.broadcast_to(starts, steps.shape), ways, lengths, radii)
+
+    def clear(self, starts: Floats, ends: Floats, radii: Any) -> NDArray[np.bool_]:
+        return np.isinf(self.sweep(starts, ends, radii).distances)
+
+    def eased_out(self, points: Floats, wanted: Any, rounds: int = 12) -> Floats:
+        """Each point, moved from what is near until it has the room that is `wanted`, or is in the middle."""
+        points = points.copy()
+        for _ in range(rounds):
+            points += self.pushes(points, wanted)[1]
+        return points
+
+    def pushes(self, points: Floats, wanted: Any) -> tuple[Floats, Floats]:
+        """The room that each has, and a move towards more. It crosses no surface, and stops in mid-passage."""
+        found = self.nearest(points, 4 * np.asarray(wanted))
+        room = np.minimum(found.distances, 4 * np.asarray(wanted))
+        step = np.clip(wanted - room, 0, np.maximum(room, 0.05 * np.asarray(wanted)))
+        tight, gained = step > 0, np.zeros(len(points))
+        tried = points[tight] + found.normals[tight] * step[tight, None]
+        gained[tight] = (self.room(tried, (room + step)[tight]) + (step - room)[tight]) / 2
+        return room, found.normals * gained[:, None]

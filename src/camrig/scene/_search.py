@@ -1,0 +1,169 @@
+"""Find a way between two points, through an octree that is built only where the search goes.
+
+A cell that is all free is a leaf, however large. One that a surface runs through is split, down to a size that grows
+with the distance from the two ends, so the work hardly depends on the scene's size or units. Such a last cell is stood
+for by its roomiest point, which is how a doorway narrower than a cell is found. Only distances and sweeps are used,
+so the triangles need enclose nothing.
+"""
+
+import heapq
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._core.checks import Floats
+from ._bvh_build import Array
+from ._compiled import announcing_compiles, helper, kernel
+from ._probe import Probe, cast_one
+
+# A cell's row is its centre, half its size, the point that stands for it, and that point's distance from any surface.
+_HALF, _POINT, _ROOM = 3, 4, 7
+# What `kinds` holds for a cell, if not its first child.
+_UNSEEN, _OPEN, _SOLID = 0, -1, -2
+_ROOT, _FIRST_FREE = 2, 3  # rows 0 and 1 are the two ends
+_FOUND, _GAVE_UP = 2, 3  # or else the end that is shut in
+_GREED = 1.4
+_MOST_CELLS, _MOST_WAITING = 1_200_000, 3_000_000
+
+
+class Outcome(NamedTuple):
+    way: Floats | None
+    shut_in: int | None  # which end, if one is
+
+
+@helper
+def _at(cells: Array, cell: int, column: int) -> tuple[float, float, float]:
+    return cells[cell, column], cells[cell, column + 1], cells[cell, column + 2]
+
+
+@helper
+def _apart(a: Any, b: Any) -> float:
+    return math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2)
+
+
+@kernel
+def _climb(world: Any, cells: Array, cell: int, enough: float) -> None:
+    """Move the cell's point away from what is near, within the cell."""
+    centre, half = _at(cells, cell, 0), cells[cell, _HALF]
+    point, step = centre, half
+    room, x, y, z, _, _ = cast_one(world, point, (0.0, 0.0, 0.0), 0.0, enough)
+    for _ in range(6):
+        if room >= enough:
+            break
+        tried = (
+            min(max(point[0] + x * step, centre[0] - half), centre[0] + half),
+            min(max(point[1] + y * step, centre[1] - half), centre[1] + half),
+            min(max(point[2] + z * step, centre[2] - half), centre[2] + half),
+        )
+        if _apart(tried, point) < 0.02 * half:
+            break
+        gap, nx, ny, nz, _, _ = cast_one(world, tried, (0.0, 0.0, 0.0), 0.0, enough)
+        if gap > room:
+            point, room, x, y, z = tried, gap, nx, ny, nz
+        else:
+            step *= 0.45
+    cells[cell, _POINT], cells[cell, _POINT + 1], cells[cell, _POINT + 2] = point
+    cells[cell, _ROOM] = min(room, enough)
+
+
+@kernel
+def _classify(world: Any, cells: Array, kinds: Array, cell: int, used: int, radius: float, fineness: float) -> int:
+    """Returns how many rows are in use."""
+    centre, half = _at(cells, cell, 0), cells[cell, _HALF]
+    reach, plenty = 1.74 * half, 1.74 * half + 4 * radius
+    room = min(cast_one(world, centre, (0.0, 0.0, 0.0), 0.0, plenty)[0], plenty)
+    cells[cell, _POINT], cells[cell, _POINT + 1], cells[cell, _POINT + 2] = centre
+    cells[cell, _ROOM] = room
+    from_ends = min(_apart(centre, _at(cells, 0, _POINT)), _apart(centre, _at(cells, 1, _POINT)))
+    if room >= radius + reach:
+        kinds[cell] = _OPEN
+    elif room + reach < radius:
+        kinds[cell] = _SOLID
+    elif half * fineness <= max(1.5 * radius, from_ends / 36) or used + 8 > len(kinds):
+        if room < radius + half:
+            _climb(world, cells, cell, radius + half)
+        kinds[cell] = _OPEN if cells[cell, _ROOM] >= radius else _SOLID
+    else:
+        kinds[cell] = used
+        for child in range(8):
+            for axis in range(3):
+                cells[used + child, axis] = cells[cell, axis] + half * ((child >> axis & 1) - 0.5)
+            cells[used + child, _HALF] = half / 2
+        return used + 8
+    return used
+
+
+@kernel
+def _explore(world: Any, cells: Array, kinds: Array, parents: Array, radius: float, fineness: float) -> tuple[int, int]:
+    """A* from both ends by turns, until they meet. An edge is swept only when it comes to be used."""
+    used, pending = _FIRST_FREE, np.empty(1024, np.int64)
+    queues = [(0.0, 0.0, 0, 0)], [(0.0, 0.0, 1, 1)]
+    side = 0
+    while used + 8 <= len(kinds) and len(queues[0]) + len(queues[1]) < _MOST_WAITING:
+        queue = queues[side]
+        if not queue:
+            return side, 0
+        _, cost, cell, parent = heapq.heappop(queue)
+        if parents[side, cell] >= 0:
+            continue
+        here, there = _at(cells, cell, _POINT), _at(cells, parent, _POINT)
+        length, size = _apart(here, there), min(radius, cells[parent, _ROOM] * (1 - 1e-9))
+        if length > max(cells[cell, _ROOM] + cells[parent, _ROOM] - 2 * radius, 0.0):
+            way = (here[0] - there[0]) / length, (here[1] - there[1]) / length, (here[2] - there[2]) / length
+            if cast_one(world, there, way, size, length)[0] < math.inf:
+                continue
+        parents[side, cell] = parent
+        if parents[1 - side, cell] >= 0:
+            return _FOUND, cell
+        goal, pending[0], waiting = _at(cells, 1 - side, _POINT), _ROOT, 1
+        while waiting:
+            waiting -= 1
+            other, touching = pending[waiting], True
+            for axis in range(3):
+                touching &= (
+                    abs(cells[other, axis] - cells[cell, axis]) <= cells[other, _HALF] + cells[cell, _HALF] * 1.001
+                )
+            if not touching:
+                continue
+            if kinds[other] == _UNSEEN:
+                used = _classify(world, cells, kinds, other, used, radius, fineness)
+            if kinds[other] > 0:
+                for child in range(8):
+                    pending[waiting + child] = kinds[other] + child
+                waiting += 8
+            elif kinds[other] == _OPEN and parents[side, other] < 0:
+                point = _at(cells, other, _POINT)
+                cramped = max(1 - (cells[other, _ROOM] - radius) / (2 * radius), 0.0)
+                further = cost + _apart(here, point) * (1 + 0.6 * cramped)
+                heapq.heappush(queue, (further + _GREED * _apart(point, goal), further, other, cell))
+        side = 1 - side
+    return _GAVE_UP, 0
+
+
+def search(probe: Probe, ends: Floats, radius: float, rounds: int = 4) -> Outcome:
+    """Straight, clear legs from one end to the other. Each round looks twice as closely as the last."""
+    box = np.vstack([probe.bounds, ends])
+    low, high = box.min(axis=0), box.max(axis=0)
+    # Sized from the radius, so that the last cells are alike in any scene. It is off centre, to miss round numbers.
+    half = 1.49 * radius * 2 ** math.ceil(math.log2((0.55 * (high - low).max() + 6 * radius) / (1.49 * radius)))
+    rooms, shut_in = probe.room(ends, 4 * radius), None
+    for round in range(rounds):
+        cells, kinds = np.empty((_MOST_CELLS, 8)), np.zeros(_MOST_CELLS, np.int64)
+        parents = np.full((2, _MOST_CELLS), -1, np.int32)
+        cells[:2] = np.column_stack([ends, np.full(2, 3 * radius / 2**round), ends, rooms])
+        cells[_ROOT, :4] = *((low + high) / 2 + np.array([0.31, 0.17, 0.23]) * radius), half
+        with announcing_compiles():
+            result, meeting = _explore(probe.world, cells, kinds, parents, radius, float(2**round))
+        if result == _FOUND:
+            chains = [[meeting], [meeting]]
+            for side, chain in enumerate(chains):
+                while chain[-1] != side:
+                    chain.append(int(parents[side, chain[-1]]))
+            return Outcome(cells[chains[0][:0:-1] + chains[1], _POINT:_ROOM], None)
+        if result == _GAVE_UP:
+            break
+        # An end that has run out of places, but has been outside the scene, is not the one that is shut in.
+        reached = cells[parents[result] >= 0, _POINT:_ROOM]
+        shut_in = 1 - result if ((reached < low) | (reached > high)).any() else result
+    return Outcome(None, shut_in)
