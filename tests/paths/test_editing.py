@@ -29,7 +29,7 @@ def test_a_trim_keeps_the_poses_names_and_clock():
     part = path.trimmed(TIMES[3], TIMES[6])
     assert part.names == path.names[3:7]
     near(part.matrices(), matrices()[3:7])
-    loose = path.trimmed(TIMES[3] - 0.005, TIMES[6] + 0.005)
+    loose = (path := photographs(times=TIMES, names=None)).trimmed(TIMES[3] - 0.005, TIMES[6] + 0.005)
     near(loose.times, [TIMES[3] - 0.005, *TIMES[3:7], TIMES[6] + 0.005])
     near(loose[0].position, path.at(loose.start).position)
     with pytest.raises(CamrigError, match="nothing"):
@@ -84,3 +84,10 @@ def test_in_other_axes_the_same_world_makes_the_same_picture(axes, keyed):
     for time in (0, 0.21, 0.4):
         near(other.at(time).project(world(axes, 3, 1, 7))[:3], path.at(time).project((3, 1, -7))[:3], 1e-6)
     near(other.to_axes(Axes.Y_UP).matrices(), path.matrices())
+
+
+def test_a_jump_at_a_repeated_time_is_no_motion():
+    places = [(frame + 100 * (frame >= 20), 0, 0) for frame in range(40)]
+    path = paths.CameraPath(places, wxyz=[(1, 0, 0, 0)] * 40, times=[*range(20), *range(19, 39)])
+    near(path.smoothed(2).positions, places, 1e-6)
+    near([path.length, path.retimed(even=True).at(30).position.x], [38, 131])

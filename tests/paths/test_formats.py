@@ -177,7 +177,7 @@ def test_kitti_takes_its_times_from_beside_it(tmp_path):
     np.savetxt("indexed.txt", np.column_stack([(0, 1, 4), rows]))
     near(paths.load("indexed.txt", fps=10).times, (0, 0.1, 0.4))
     (tmp_path / "times.txt").write_text("0\n1.036e-01\n0.25\n")
-    near(paths.load("00.txt").times, (0, 0.1036, 0.25))
+    near(paths.load("00.txt", fps=30).times, (0, 0.1036, 0.25))
     near(paths.load("00.txt").matrices(), matrices(3))
 
 
@@ -228,3 +228,10 @@ def test_of_several_gltf_cameras_the_moving_one_is_meant(tmp_path):
 def test_a_far_away_path_keeps_its_digits_in_gltf():
     path = paths.orbit((500_000, 0, 4_000_000), radius=2)
     near(through(path, None, "a.glb").positions, path.positions, 1e-6)
+
+
+def test_waypoints_keep_a_shared_lens_and_a_lost_loop_is_named():
+    near(through(paths.from_keyframes([(0, 0, 0), (1, 0, 0)], lens=Lens(fov=25)), "csv").fovs, 25)
+    with notes() as said:
+        paths.orbit((0, 0, 0), radius=1).save("a.tum")
+    assert "loop" in said[0]

@@ -99,7 +99,7 @@ def test_colmap_text_without_its_empty_lines(tmp_path):
         ("x,y,z\n1,2,3\n1,5,2,5,3,5\n", "line 3 has 6 values"),
         ("x,y,z\n1,2,3\n4,five,6\n7,8,9\n", "line 3 has 'five'"),
         ("x,y,z,aim_x\n1,2,3,4\n", "aim_y"),
-        ("time,x,y,z\n2,0,0,0\n1,1,0,0\n", "order of time"),
+        ("time,x,y,z\n2,0,0,0\n,5,0,0\n1,1,0,0\n", "order of time"),
         ('{"frames": [{"transform_matrix": [1, 2]}]}', "pose 1"),
         ('{"camera_path": [{"fov": "wide"}]}', r"camera_path\[0\].fov"),
         ('{"name": 1}', "no camera_path"),
@@ -138,3 +138,12 @@ def test_damage_gives_sound_views_or_our_own_error(tmp_path, format, place, leng
         return
     assert np.isfinite(path.times).all()
     assert_sound(path[0])
+
+
+def test_headings_give_the_clock_the_units_and_the_order(load):
+    path = load("rx,ry,rz,time,x,y,z\n0,0,0,0,1,2,3\n0,90,0,10,1,2,3\n", "a.csv")
+    near([path.duration, *path[1].position, *path[1].forward], [10, 1, 2, 3, -1, 0, 0])
+    path = load("frame,x,y,z,qx,qy,qz,qw,world_up\n0,0,0,0,0,0,0,1,z\n90,1,0,0,0,0,0,1,z\n", "a.csv")
+    assert (path.duration, path.axes) == (3, Axes.Z_UP)
+    path = load("time (milliseconds),x,y,z,yaw (radians)\n2000,5,0,0,0\n1500,nan,nan,nan,0\n0,0,0,0,3.14159265\n")
+    near([path.duration, *path[0].forward], [2, 0, 0, 1], 1e-6)

@@ -1,5 +1,6 @@
 """Film numbered pictures, with the depths, object ids and poses that NeRF and splatting tools read."""
 
+import contextlib
 import dataclasses
 import json
 import warnings
@@ -11,16 +12,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import View
-from .._core.errors import InputError
+from .._core.errors import FileError, InputError
 from .._core.files import make_folder, replacing
 from ..paths import from_views
 from ..paths._formats import colmap, transforms
 from ..paths._formats.common import Target
-from .image_sequence import Numbering, is_finished, sweep_up, write_png
+from .image_sequence import Numbering, is_finished, is_ours, is_whole, sweep_up, write_png
 from .takes import Take
 
 _POINT_FRAMES, _POINTS_A_FRAME = 12, 5000
 _MOST_IN_PNG = 65535
+_FILMED = "camrig_filmed"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -42,6 +44,7 @@ def film_sequence(
     game, root = take.game, names.root
     suffixes = {"depth": f".{extras.depth}"} if extras.depth else {}
     suffixes |= {"ids": ".png" if len(game.scene.objects) < _MOST_IN_PNG else ".npy"} if extras.ids else {}
+    _check_root(root, extras, [root / names.name(frame) for frame in frames])
     for folder, suffix in (suffixes | {names.folder: ".png"}).items():
         make_folder(root / folder)
         sweep_up(root / folder, {names.name(frame, "", suffix) for frame in frames})
@@ -56,7 +59,7 @@ def film_sequence(
     for frame in range(take.count) if extras.poses else frames:
         files = {kind: root / names.name(frame, kind, suffix) for kind, suffix in suffixes.items()}
         image = root / names.name(frame)
-        wanted = frame in frames and not (is_finished(image, stamp) and all(map(Path.is_file, files.values())))
+        wanted = frame in frames and not (is_finished(image, stamp) and all(map(is_whole, files.values())))
         view = take.go_to(frame)
         if extras.poses:
             if view.lens.ortho_height is not None:
@@ -76,9 +79,31 @@ def film_sequence(
             progress(frame - frames.start + 1, len(frames))
     if extras.poses:
         _write_poses(views, np.vstack(points), take.fps, names, extras)
+    elif kept < len(frames) and any((root / name).exists() for name in ("transforms.json", "sparse")):
+        warnings.warn(f"{root}: the poses in it are left from another run; to renew them, give --poses", stacklevel=2)
     if (root / names.name(take.count)).exists():
         warnings.warn(f"{root}: frames from {take.count} on are left from a longer film", stacklevel=2)
     return kept
+
+
+def _check_root(root: Path, extras: Extras, images: list[Path]) -> None:
+    """An earlier film may be written over, but not somebody's photographs or reconstruction."""
+
+    def marked(file: Path, mark: str) -> bool:
+        with contextlib.suppress(OSError), file.open("rb") as stream:
+            return mark.encode() in stream.read(4096)
+        return False
+
+    model, theirs = root / "sparse" / "0", [image for image in images if image.exists() and not is_ours(image)]
+    if "transforms" in extras.poses and not marked(root / "transforms.json", _FILMED):
+        theirs += [file for name in ("transforms.json", "points.ply") if (file := root / name).exists()]
+    if "colmap" in extras.poses:
+        ours = marked(model / "images.txt", colmap.FILMED)
+        theirs += [
+            f for name in colmap.MODEL_FILES if (f := model / name).exists() and not (ours and f.suffix == ".txt")
+        ]
+    if theirs:
+        raise FileError(f"{theirs[0]}: camrig did not film this, and will not write over it; choose another folder")
 
 
 def _write_labels(file: Path, values: NDArray[Any]) -> None:
@@ -113,13 +138,13 @@ def _write_poses(views: list[View], points: NDArray[Any], fps: float, names: Num
         named = path._with(_names=tuple(names.name(frame, "") for frame in numbers))
         colmap.write(named, Target(names.root / "sparse" / "0", False, "", notes), listed)
     if "transforms" in extras.poses:
-        more: dict[str, Any] = {"ply_file_path": "points.ply"} if len(points) else {}
+        more: dict[str, Any] = {_FILMED: True} | ({"ply_file_path": "points.ply"} if len(points) else {})
         if extras.depth:
             more["depth_file_path"] = [names.name(frame, "depth", f".{extras.depth}") for frame in numbers]
             more["depth_unit_scale_factor"] = 0.001 if extras.depth == "png" else 1.0
         target = Target(names.root / "transforms.json", False, "", notes)
-        target.write(_as_ply(points), names.root / "points.ply")
         transforms.write(path._with(_names=tuple(map(names.name, numbers))), target, more)
+        target.write(_as_ply(points), names.root / "points.ply")
     for note in notes:
         warnings.warn(note, stacklevel=2)
 

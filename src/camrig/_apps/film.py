@@ -42,7 +42,7 @@ def script(game: Playground, cameras: Sequence[str], frames: int, fps: float) ->
     for frame in range(frames):
         name = cameras[frame * len(cameras) // frames]
         if name != game.director.live:
-            game.choose(name, cut=True)  # a blend between two of these might go through a wall
+            game.choose(name, cut=True)
         caption.text = game.mode.title
         # Outside the arena all share one route, where whoever stood idle would be run through.
         idle = name in ("spline", "fly") or (name == "orbit" and game.level.exhibit is not None)

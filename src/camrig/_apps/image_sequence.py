@@ -18,8 +18,8 @@ from .._core.errors import FileError
 from .._core.files import replacing
 from ..scene import Scene, Texture
 
-_NUMBER = re.compile(r"%(?:0(\d))?d|(#+)")
-_STAMP, _PNG_END = "camrig", b"IEND\xaeB`\x82"
+_NUMBER = re.compile(r"%(?:0(\d))?d|(#+)(?!.*#)")
+_STAMP = "camrig"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -97,13 +97,33 @@ def write_png(path: Path, pixels: NDArray[Any], stamp: str | None = None) -> Non
         Image.fromarray(pixels).save(partial, "PNG", pnginfo=notes, compress_level=3)
 
 
+def _head(path: Path) -> bytes:
+    with contextlib.suppress(OSError), path.open("rb") as stream:
+        return stream.read(200)
+    return b""
+
+
+def is_ours(path: Path) -> bool:
+    """Whether it is a picture from some film, or is too short to be anybody's."""
+    return f"{_STAMP}\0".encode() in (head := _head(path)) or len(head) < 60
+
+
+def is_whole(path: Path) -> bool:
+    """Of a .png or .npy file."""
+    try:
+        if path.suffix == ".npy":
+            np.load(path, mmap_mode="r")
+        else:
+            with Image.open(path, formats=["PNG"]) as image:
+                image.verify()
+    except (OSError, ValueError, SyntaxError, EOFError):
+        return False
+    return True
+
+
 def is_finished(path: Path, stamp: str) -> bool:
     """Whether a whole picture of this very film is there."""
-    with contextlib.suppress(OSError), path.open("rb") as stream:
-        head = stream.read(200)
-        stream.seek(-len(_PNG_END), io.SEEK_END)
-        return f"{_STAMP}\0{stamp}".encode() in head and stream.read() == _PNG_END
-    return False
+    return f"{_STAMP}\0{stamp}".encode() in _head(path) and is_whole(path)
 
 
 def sweep_up(folder: Path, names: set[str]) -> None:

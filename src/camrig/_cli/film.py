@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .._core.errors import FileError, InputError
+from .._core.errors import InputError
 from .._core.files import read_bytes
 from .._core.text import plain
 from . import options
@@ -97,29 +97,23 @@ def film(
         track, location = flags.open_in_scene(
             path, scene, up, path_up, scale, camera=camera, fps=fps, size=pixels, **reading
         )
-        take, settings = take_along(track, location, seconds, fps, quality.value), fingerprint(track)
+        take, settings = take_along(track, location, output, seconds, fps, quality.value), fingerprint(track)
     shoot(take, output, frames, extras, [seconds, *settings])
 
 
 def _is_sequence(output: Path) -> bool:
-    return output.suffix.lower() in ("", ".png") or (output.is_dir() and output.suffix.lower() != ".mp4")
+    """A folder may be called take.v1."""
+    suffix = output.suffix.lower()
+    return suffix == ".png" or (suffix != ".mp4" and (output.is_dir() or not suffix[1:].isalpha()))
 
 
 def check_output(output: Path, inputs: list[Path | None], extras: "Extras", fps: float | None) -> None:
     from .._render.output import check_video_name
-    from ..paths._formats.colmap import find_model
 
     if not _is_sequence(output):
         check_video_name(output, inputs, fps or 1.0)
         if extras:
             raise InputError("--depth, --ids and --poses go with numbered PNGs; give -o a folder")
-        return
-    root = output.parent if output.suffix.lower() == ".png" else output
-    written = [root / "transforms.json", root / "points.ply"] * ("transforms" in extras.poses)
-    written += [root / "sparse" / "0" / "images.txt"] * ("colmap" in extras.poses)
-    read = [find_model(each) or each for each in inputs if each and each.exists()]
-    if clash := [file for file in written if file.exists() and any(map(file.samefile, read))]:
-        raise FileError(f"{clash[0]}: this is also an input; write to another folder")
 
 
 def _uses_own_camera(scene: Path | None, name: str | None) -> bool:
@@ -138,12 +132,14 @@ def _uses_own_camera(scene: Path | None, name: str | None) -> bool:
     return bool(moving)
 
 
-def take_along(path: "CameraPath", location: Any, seconds: float | None, fps: float | None, quality: str) -> "Take":
+def take_along(
+    path: "CameraPath", location: Any, output: Path, seconds: float | None, fps: float | None, quality: str
+) -> "Take":
     from .._apps.takes import along
     from .._render.output import frame_count
 
     own = path.fps
-    fps = fps or (own if own and 5 <= own <= 60.01 else _USUAL_FPS)
+    fps = fps or (own if own and 5 <= own <= (50 if output.suffix.lower() == ".gif" else 60.01) else _USUAL_FPS)
     width, height = path._columns.get("size", [_USUAL_SIZE])[0]
     size = options.parse_size(f"{max(round(width), 1)}x{max(round(height), 1)}")
     if "distortion" in path._columns:

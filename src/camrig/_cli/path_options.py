@@ -3,6 +3,7 @@
 import enum
 import functools
 import inspect
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from .._core.axes import Axes
+from .._core.text import plain
 from . import options
 
 if TYPE_CHECKING:
@@ -31,6 +33,8 @@ class PathFormat(enum.StrEnum):
 
 PathArgument = Annotated[Path, typer.Argument(metavar="PATH", help="A camera path: a file, or a COLMAP folder.")]
 ToOption = Annotated[PathFormat | None, typer.Option("--to", help="The format to write. By default the name decides.")]
+ToUpOption = Annotated[str | None, typer.Option(metavar="AXIS", help="The up to write, in place of the format's.")]
+ClearanceOption = Annotated[float | None, typer.Option(metavar="UNITS", help="From any surface. By default 0.3 m.")]
 BinaryOption = Annotated[bool, typer.Option("--binary", help="Write colmap as binary files.")]
 PathUpOption = Annotated[str | None, typer.Option(metavar="AXIS", help="The path's up, if not its format's own.")]
 CameraNameOption = Annotated[str | None, typer.Option(metavar="NAME", help="Which of a glTF file's cameras.")]
@@ -78,8 +82,15 @@ def open_in_scene(
     options.check_scene_flags(scene, up, scale)
     path = load(file, axes=options.parse_up(path_up, "--path-up"), **reading)
     firm = "up" not in path._guessed and path.axes.right_handed and (path_up or path._format != "csv")
-    location = open_location(scene, stated or (options.upright(path.axes) if firm else None), scale)
+    own = options.parse_up(path._home) or options.upright(path.axes)
+    if stated is None and firm and scene is not None:
+        print(f"camrig: {plain(scene.name)} is taken to have the path's up; for another, give --up", file=sys.stderr)
+    location = open_location(scene, stated or (own if firm else None), scale)
     return in_world(path, file, location.frame.axes, path_up, reading), location
+
+
+def clearance_in(location: "Location", given: float | None) -> float:
+    return 0.3 * location.frame.scale if given is None else options.positive(given, "--clearance", 1e9)
 
 
 def in_world(path: "CameraPath", file: Path, axes: Axes, path_up: str | None, reading: Reading) -> "CameraPath":
@@ -88,4 +99,4 @@ def in_world(path: "CameraPath", file: Path, axes: Axes, path_up: str | None, re
 
     if path._format == "csv" and path_up is None and path.axes == Axes.Y_UP != axes:
         path = load(file, axes=axes, **reading)  # waypoints are in the scene's coordinates
-    return standing_in(path, axes, as_stated=path_up is not None or path._format == "camrig")
+    return standing_in(path, axes, as_stated=bool(path_up or path._home or path._format == "camrig"))

@@ -67,7 +67,7 @@ def _kind_of_table(source: Source, suffix: str | None) -> str:
         return "tum"
     if suffix in ("chan", "kitti", "tum") and source.columns is None:
         return suffix
-    if headings >= {"rx", "ry", "rz"} and table.width in (7, 8):
+    if {"rx", "ry", "rz"} <= set(table.meanings) and {"time", "frame"} & set(table.meanings):
         return "chan"
     if "x" in table.meanings or table.words:
         return "csv"

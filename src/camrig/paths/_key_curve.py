@@ -37,8 +37,9 @@ class KeyCurve:
         keys = keys if len(keys) > 1 else [*keys, again]
         keys = [*keys, again] if closed else keys
         points = [point for key in keys[:-1] for point in (key.eye, *key.via)]
-        self._spline = Spline(points if closed else [*points, keys[-1].eye], closed=closed)
-        places = np.cumsum([0, *(1 + len(key.via) for key in keys[:-1])])
+        alpha = 1.0 if any(key.via for key in self.keys) else 0.5  # as a route is
+        self._spline = Spline(points if closed else [*points, keys[-1].eye], alpha=alpha, closed=closed)
+        places = np.cumsum([0, *(1 + len(list(key.via)) for key in keys[:-1])])
         distances = np.append(0.0, self._spline._arc.segment_ends)[places]
         eyes = np.array([key.eye for key in keys])
         aims = np.array([np.full(3, np.nan) if key.aim is None else key.aim for key in keys])

@@ -167,7 +167,7 @@ class CameraPath:
         return self._at_times(wanted, _fps=None, _period=None, _curve=None)
 
     def trimmed(self, start: float | None = None, end: float | None = None) -> "CameraPath":
-        """The part between two times, on the same clock. An end that falls between poses gets a pose of its own."""
+        """The part between two times, on the same clock. An end between poses gets one, unless they have images."""
         begins, ends = self.start, self.start + self.duration
         first = begins if start is None else max(checks.number(start, "start"), begins)
         last = ends if end is None else min(checks.number(end, "end"), ends)
@@ -178,7 +178,10 @@ class CameraPath:
         inner = self._times[rows]
         before = [first] * bool(not len(rows) or inner[0] > first + slack)
         after = [last] * bool(last > (inner[-1] if len(rows) else first) + slack)
+        if self._names and len(rows):  # a pose of its own would have no image
+            before, after = [], []
         outer = self._sample(np.array(before + after))
+        outer |= {"cut": outer["cut"] * 0} if "cut" in outer else {}
         columns = {
             name: np.concatenate([outer[name][: len(before)], column[rows], outer[name][len(before) :]])
             for name, column in self._columns.items()
@@ -205,6 +208,7 @@ class CameraPath:
             raise InputError("a path that stays in one place has no speed to make even")
         covered = np.append(0.0, np.cumsum(self._steps()))
         paced = stretched._with(_times=self.start + covered[: len(self)] / covered[-1] * seconds, _fps=None)
+        paced._columns = self._columns | ({"cut": jumps * 1.0} if (jumps := self._jumps()).any() else {})
         # Poses that were on frames stay on frames, unless each belongs to an image.
         return paced if self.fps is None or self._names else paced._at_times(times, _fps=stretched._fps)
 
@@ -213,7 +217,8 @@ class CameraPath:
         if not checks.non_negative(seconds, "seconds"):
             return self
         return self._with(
-            _columns=smoothed(self._times, self._columns, self._sample, seconds, self._period), _curve=None
+            _columns=smoothed(self._times, self._columns, self._jumps(), self._sample, seconds, self._period),
+            _curve=None,
         )
 
     def to_axes(self, axes: Axes) -> "CameraPath":
@@ -301,7 +306,15 @@ class CameraPath:
     def _steps(self) -> Floats:
         points = self._columns["position"]
         steps: Floats = np.linalg.norm(np.diff(points, axis=0, append=points[: int(self.closed)]), axis=1)
-        return steps * (1 - np.roll(self._columns["cut"], -1)[: len(steps)]) if "cut" in self._columns else steps
+        return steps * ~np.roll(self._jumps(), -1)[: len(steps)]
+
+    def _jumps(self) -> Any:
+        """The poses that the camera does not travel to: cuts, and repeated times that are further apart than noise."""
+        jumps = self._columns.get("cut", np.zeros(len(self))) > 0
+        if (repeats := np.diff(self._times) == 0).any():
+            steps = np.linalg.norm(np.diff(self._columns["position"], axis=0), axis=1)
+            jumps[1:] |= repeats & (steps > 5 * np.percentile(np.append(steps[~repeats], 0), 90))
+        return jumps
 
     def _cuts_by(self, times: Floats) -> Any:
         """How many cuts there have been by each time."""

@@ -100,6 +100,8 @@ def _dropped(path: CameraPath, format: Format) -> list[str]:
         ),
         "shift": ("the principal point", np.abs(columns.get("shift", 0.0)).max() > 1e-12),
         "pixel_aspect": ("the difference of fx and fy", np.abs(columns.get("pixel_aspect", 1.0) - 1).max() > 1e-12),
+        "cuts": ("the cuts, which become quick moves", bool(np.any(columns.get("cut", 0)))),
+        "loop": ("that it is a loop", path.closed),
         "distortion": ("the distortion", "distortion" in columns),
         "ortho_height": ("the orthographic lens", "ortho_height" in columns),
     }

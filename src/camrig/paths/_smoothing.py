@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -13,12 +14,17 @@ _REACH = 4  # standard deviations
 
 
 def smoothed(
-    times: Floats, columns: Columns, sample: Callable[[Floats], Columns], seconds: float, period: float | None
+    times: Floats,
+    columns: Columns,
+    jumps: Any,
+    sample: Callable[[Floats], Columns],
+    seconds: float,
+    period: float | None,
 ) -> Columns:
     """A Gaussian blur in time, of each stretch between cuts. A stretch keeps its ends, and a loop has none."""
     names = [name for name in ("position", "wxyz", "fov") if name in columns and varies(columns[name])]
     found = {name: np.array(columns[name]) for name in names}
-    cuts = np.flatnonzero(columns.get("cut", np.zeros(1))[1:]) + 1
+    cuts = np.flatnonzero(jumps[1:]) + 1
     loop = None if len(cuts) else period
     for first, last in itertools.pairwise([0, *cuts, len(times)]):
         own = times[first:last] - times[first]

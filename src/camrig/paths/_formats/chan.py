@@ -17,7 +17,12 @@ _FPS = 24.0
 
 
 def read(source: Source) -> CameraPath:
-    numbers = table_of(source).plain((7, 8), "7 or 8: frame tx ty tz rx ry rz [vfov]")
+    table, fps = table_of(source), source.fps or _FPS
+    clock = "time" if "time" in table.meanings else "frame"
+    numbers = table.named(clock, "x", "y", "z", "rx", "ry", "rz", *["fov"] * ("fov" in table.meanings))
+    timed = numbers is not None and clock == "time"
+    if numbers is None:
+        numbers = table.plain((7, 8), "7 or 8: frame tx ty tz rx ry rz [vfov]")
     radians = np.radians(np.where(np.isinf(numbers[:, 4:7]), np.nan, numbers[:, 4:7]))
     wxyz = _from_euler(radians, source.rotation_order or "XYZ")
     if source.rotation_order is None and (quaternions.between(wxyz, _from_euler(radians, "ZXY")) > 1e-6).any():
@@ -31,9 +36,8 @@ def read(source: Source) -> CameraPath:
         source.notes.append(
             "its angle is taken as the picture's; Blender writes its sensor's: give --sensor-aspect 1.5"
         )
-    fps = source.fps or _FPS
-    path = source.path(numbers[:, 1:4], wxyz, OPENGL, UP, times=numbers[:, 0] / fps, optics=optics)
-    return path._with(_fps=fps, _guessed=path._guessed | (set() if source.fps else {"times"}))
+    path = source.path(numbers[:, 1:4], wxyz, OPENGL, UP, times=numbers[:, 0] / (1 if timed else fps), optics=optics)
+    return path if timed else path._with(_fps=fps, _guessed=path._guessed | (set() if source.fps else {"times"}))
 
 
 def write(path: CameraPath, target: Target) -> None:

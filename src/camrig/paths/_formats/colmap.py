@@ -21,6 +21,7 @@ UP = None
 HOLDS = frozenset({"fov", "size", "sizes", "shift", "pixel_aspect", "distortion", "names"})
 NEEDS = frozenset({"fov", "size"})
 MODEL_FILES = tuple(f"{stem}.{kind}" for stem in ("cameras", "images", "points3D") for kind in ("bin", "txt"))
+FILMED = "# filmed by camrig\n"
 _CONJUGATE = (1, -1, -1, -1)
 
 
@@ -78,7 +79,7 @@ def _has_points(file: Path) -> bool:
 
 
 def write(path: CameraPath, target: Target, points: Sequence[Any] | None = None) -> None:
-    """With `points`, the model is a film's own, and replaces any that is there."""
+    """With `points`, the model is a film's own, and its caller has seen to it that no other is in the way."""
     names, binary = image_names(path), target.binary
     if not binary and any(len(name.split()) != 1 for name in names):
         target.notes.append("COLMAP cuts a name at a space in its text files, so binary ones are written")
@@ -95,7 +96,7 @@ def write(path: CameraPath, target: Target, points: Sequence[Any] | None = None)
     ]
     contents: dict[str, Any] = (files.as_binary if binary else files.as_text)(cameras, images, points or ())
     if not binary:
-        contents["images.txt"].insert(0, up_remark(path))
+        contents["images.txt"].insert(0, up_remark(path) + ("" if points is None else FILMED))
     folder = target.file
     rivals = [*MODEL_FILES, "rigs.bin", "rigs.txt", "frames.bin", "frames.txt"]
     for name in rivals:

@@ -83,7 +83,6 @@ class Source:
         left_behind: Iterable[str] = (),
     ) -> CameraPath:
         """Poses with no numbers are left out, and the rest are put in order of time, or else of name."""
-        table.check_optics(optics := optics or {})
         count, clock = len(positions), np.arange(len(positions)) / (self.fps or DEFAULT_FPS)
         with np.errstate(invalid="ignore"):
             sizes = np.column_stack([np.abs(positions).max(axis=1), np.abs(wxyz).max(axis=1)])
@@ -102,7 +101,8 @@ class Source:
         when = times[chosen] if times is not None else clock if names is not None else clock[chosen]
         listed = None if names is None else [names[row] for row in rows]
         made = CameraPath(positions[chosen], wxyz=wxyz[chosen], times=when, names=listed, axes=camera)
-        made._columns |= {name: column[chosen] for name, column in optics.items()}
+        made._columns |= {name: column[chosen] for name, column in (optics or {}).items()}
+        table.check_optics(made._columns)
         if self.axes is not None and not self.axes.right_handed:
             raise InputError("this format is right-handed; load it as it is, and then use to_axes")
         up, _, home = (up or UNKNOWN).partition(" from ")

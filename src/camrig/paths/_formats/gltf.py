@@ -19,7 +19,7 @@ from .gltf_reader import read
 __all__ = ["HOLDS", "NEEDS", "UP", "read", "write"]
 
 UP = "y"
-HOLDS, NEEDS = frozenset({"times", "fov", "size", "names", "ortho_height"}), frozenset({"fov", "times"})
+HOLDS, NEEDS = frozenset({"times", "fov", "size", "names", "ortho_height", "loop"}), frozenset({"fov", "times"})
 # Beyond these, 32 bits are too coarse, so keys are counted from the first.
 _LATEST, _FARTHEST = 3600.0, 1e4
 

@@ -6,6 +6,7 @@ _STEMS = {
     "": ("", "t", "p", "pos", "position", "eye", "cam", "camera", "loc", "location", "translation", "prsr"),
     "aim_": ("aim", "target", "lookat", "look", "at", "focus"),
     "up_": ("up",),
+    "r": ("r",),
     "q": ("q", "quat", "quaternion", "orientation", "qrs"),
 }
 _OTHERS = {
@@ -27,7 +28,9 @@ _MEANINGS = {
     for spelling in (stem + axis, axis + stem)
 } | {spelling: name for name, spellings in _OTHERS.items() for spelling in spellings}
 _UNIT = re.compile(r"[\[(]([^\[\]()]*)[\])]|[_ /](ms|us|ns|s|m|deg|rad)\s*$")
-_SCALES = {"ms": 1e-3, "us": 1e-6, "µs": 1e-6, "μs": 1e-6, "ns": 1e-9, "rad": 57.29577951308232}
+_SCALES = {"ms": 1e-3, "us": 1e-6, "µs": 1e-6, "μs": 1e-6, "ns": 1e-9, "min": 60.0, "rad": 57.29577951308232}
+_SCALES |= {"millisecond": 1e-3, "msec": 1e-3, "microsecond": 1e-6, "nanosecond": 1e-9, "minute": 60.0}
+_SCALES |= {"radian": _SCALES["rad"]}
 
 
 def meaning(heading: str) -> str | None:
@@ -38,4 +41,5 @@ def meaning(heading: str) -> str | None:
 def scale(heading: str) -> float:
     """To seconds or degrees, from the unit in a heading."""
     match = _UNIT.search(heading.lower())
-    return _SCALES.get((match[1] or match[2] or "").strip(), 1.0) if match else 1.0
+    unit = (match[1] or match[2] or "").strip() if match else ""
+    return _SCALES.get(unit) or _SCALES.get(unit.removesuffix("s"), 1.0)

@@ -34,7 +34,7 @@ def read(source: Source) -> CameraPath:
 
 def _times_beside(source: Source, count: int) -> Floats | None:
     file = source.file.with_name("times.txt")
-    if source.fps is not None or not file.is_file():
+    if not file.is_file():
         return None
     try:
         times = np.array(as_lines(read_bytes(file)).replace(",", ".").split(), float)

@@ -16,7 +16,7 @@ from .._path import CameraPath
 from .common import OPENGL, Source, Target, stated_up
 
 UP = "z"
-HOLDS, NEEDS = frozenset({"frames", "fov", "size"}), frozenset({"fov", "size", "times"})
+HOLDS, NEEDS = frozenset({"frames", "loop", "fov", "size"}), frozenset({"fov", "size", "times"})
 _KEYFRAMES_A_SECOND, _MOST_KEYFRAMES = 2, 60
 Positive = Annotated[float, msgspec.Meta(gt=1e-9, lt=1e9)]
 

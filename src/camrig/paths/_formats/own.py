@@ -23,7 +23,7 @@ from .table import read_table
 VERSION = 1
 UP = None
 HOLDS = frozenset(
-    {"times", "fov", "size", "sizes", "shift", "pixel_aspect", "distortion", "names", "ortho_height", "keyframes"}
+    {"times", "fov", "size", "sizes", "shift", "pixel_aspect", "distortion", "names", "ortho_height", "cuts", "loop"}
 )
 NEEDS = frozenset[str]()
 _HEADINGS = {
@@ -135,7 +135,8 @@ def _from_poses(file: _File, source: Source, axes: Axes) -> CameraPath:
     path._columns |= columns
     if file.closed and file.seconds is not None:
         path._period = checks.between(float(np.ptp(path._times)) + 1e-9, 1e30)(file.seconds, "seconds")
-    return path._with(_fps=file.fps or path._fps)
+    path = path._with(_fps=file.fps or path._fps)
+    return path if file.closed or file.seconds is None else path.retimed(file.seconds)
 
 
 def write(path: CameraPath, target: Target) -> None:

@@ -14,8 +14,10 @@ import numpy as np
 
 from ..._core.checks import Floats
 from ..._core.errors import InputError
+from ..._core.ups import UPS
+from .._clock import DEFAULT_FPS
 from . import headings
-from .common import Source
+from .common import Source, remarked_up
 
 _COMMENTS = ("#", "%", "//", '"#')
 _NUMBER = re.compile(r"[-+]?((\d[\d.,' ]*|[.,]\d+)([ed][-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
@@ -88,6 +90,8 @@ def read_table(text: str, notes: list[str], columns: str | None = None, decimal:
             )
         if len(titles) != len(rows[first]):
             raise InputError(f"--columns has {len(titles)} names, but line {first + 1} has {len(rows[first])} values")
+    if skipped := [index for index in range(first) if not named and re.match(r"\s*-?\d\S*\s+-?\d", lines[index])]:
+        notes.append(f"line {skipped[0] + 1} is not like the others, and is left out")
     body = text[sum(len(line) + 1 for line in lines[:first]) :]
     quick = None if decimal == "," or "name" in map(headings.meaning, titles) else _quickly(body, separator)
     if quick is not None and len(titles) in (0, quick.shape[1]):
@@ -229,6 +233,23 @@ def _value(cell: str, mark: str) -> float | None:
         return float(f"{whole}.{fraction}".replace("D", "e") if fraction else whole)
     except ValueError:
         return None
+
+
+def times_of(table: Table, source: Source) -> Floats | None:
+    """From a column of times, or else of frames."""
+    times, frames = table.named("time"), table.named("frame")
+    if times is None and frames is not None and source.fps is None:
+        source.notes.append(f"its frames are taken at {DEFAULT_FPS:g} fps; for another rate, give --fps")
+    times = frames / (source.fps or DEFAULT_FPS) if times is None and frames is not None else times
+    return None if times is None else as_seconds(times[:, 0], source.notes)
+
+
+def up_of(table: Table, source: Source) -> str | None:
+    cells = table.words[table.meanings.index("world_up")] if "world_up" in table.meanings else [""]
+    up = cells[0].lower().replace("minus ", "-")
+    if up and up not in UPS:
+        raise InputError(f"world_up must be x, y, z, -x, -y or -z, not {up[:40]!r}")
+    return up or remarked_up(source.text)
 
 
 def as_seconds(times: Floats, notes: list[str]) -> Floats:

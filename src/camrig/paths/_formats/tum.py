@@ -6,8 +6,8 @@ import numpy as np
 
 from ..._core.errors import InputError
 from .._path import CameraPath
-from .common import OPENCV, Source, Target, number_lines, remarked_up, rotations, up_remark
-from .table import as_seconds, table_of
+from .common import OPENCV, Source, Target, number_lines, rotations, up_remark
+from .table import as_seconds, table_of, times_of, up_of
 
 UP = None
 HOLDS = NEEDS = frozenset({"times"})
@@ -15,18 +15,17 @@ HOLDS = NEEDS = frozenset({"times"})
 
 def read(source: Source) -> CameraPath:
     table = table_of(source)
-    rows, times = table.named("x", "y", "z", "qw", "qx", "qy", "qz"), table.named("time")
+    rows, seconds = table.named("x", "y", "z", "qw", "qx", "qy", "qz"), times_of(table, source)
     if rows is None:
         numbers = table.plain((8,), "8: time tx ty tz qx qy qz qw")
-        rows, times = numbers[:, [1, 2, 3, 7, 4, 5, 6]], numbers[:, :1]
+        rows, seconds = numbers[:, [1, 2, 3, 7, 4, 5, 6]], as_seconds(numbers[:, 0], source.notes)
     if not holds_quaternions(rows[:, 3:]):
         raise InputError("its rotations are not unit quaternions; name its format with --from, or give --columns")
-    seconds = None if times is None else as_seconds(times[:, 0], source.notes)
     fovs = table.named("fov")
     names = table.words[table.meanings.index("name")] if "name" in table.meanings else None
     optics = None if fovs is None else {"fov": fovs[:, 0]}
     return source.path(
-        rows[:, :3], rows[:, 3:], OPENCV, remarked_up(source.text), times=seconds, names=names, optics=optics
+        rows[:, :3], rows[:, 3:], OPENCV, up_of(table, source), times=seconds, names=names, optics=optics
     )
 
 

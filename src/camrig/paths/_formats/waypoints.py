@@ -19,11 +19,11 @@ from .._keyframes import Keyframe
 from .._making import from_keyframes
 from .._path import CameraPath
 from . import tum
-from .common import OPENGL, Source, Target, remarked_up, single_lines
-from .table import Table, as_seconds, table_of
+from .common import OPENGL, Source, Target, single_lines
+from .table import Table, table_of, times_of, up_of
 
 UP = None
-HOLDS, NEEDS = frozenset({"times", "fov", "names", "keyframes"}), frozenset({"times"})
+HOLDS, NEEDS = frozenset({"times", "fov", "names"}), frozenset({"times"})
 _EYE, _AIM, _UP = (tuple(stem + axis for axis in "xyz") for stem in ("", "aim_", "up_"))
 _DENSE = 0.1001  # seconds between rows, at which they are a recording and not waypoints
 # A spreadsheet would run a cell that starts with one of these.
@@ -47,18 +47,15 @@ def read(source: Source) -> CameraPath:
             raise InputError(f"it has no column for {absent[0]}; name its columns with --columns")
     if others := [name for name, meant in zip(table.headings, meanings, strict=True) if not meant and name not in "-"]:
         source.notes.append(f"these columns are not used: {', '.join(others)[:200]}; to use one, give --columns")
+    if "rx" in meanings:
+        raise InputError(
+            "its rx, ry and rz need a column of frames or times; or name them yaw, pitch and roll, with --columns"
+        )
     if "qw" in meanings:
         source.notes.append("its quaternions are taken as TUM's: for a camera that looks along +Z, with +Y down")
         return tum.read(source)
 
-    times, frames = table.named("time"), table.named("frame")
-    times = frames / (source.fps or DEFAULT_FPS) if times is None and frames is not None else times
-    seconds = None if times is None else as_seconds(times[:, 0], source.notes)
-    aims, ups, up = table.named(*_AIM), table.named(*_UP), remarked_up(source.text)
-    if "world_up" in meanings:
-        up = table.words[meanings.index("world_up")][0].lower().replace("minus ", "-")
-        if up not in UPS:
-            raise InputError(f"world_up must be x, y, z, -x, -y or -z, not {up[:40]!r}")
+    seconds, aims, ups, up = times_of(table, source), table.named(*_AIM), table.named(*_UP), up_of(table, source)
     if aims is None or ups is None:
         return _through(source, table, eyes, aims, seconds, source.axes or UPS[up or "y"])
     fovs = table.named("fov")
@@ -76,8 +73,14 @@ def _through(source: Source, table: Table, eyes: Floats, aims: Floats | None, ti
         return [None] * len(eyes) if values is None else [None if math.isnan(x) else x for x in values.ravel().tolist()]
 
     keys, latest = [], -math.inf
-    rows = zip(*map(column, ("time", "fov", "yaw", "pitch", "roll", "hold")), strict=True)
-    for row, (time, fov, yaw, pitch, roll, hold) in enumerate(rows):
+    rows = list(enumerate(zip(*map(column, ("time", "fov", "yaw", "pitch", "roll", "hold")), strict=True)))
+    if (empty := np.isnan(eyes).all(axis=1)).any():
+        source.notes.append(f"{empty.sum()} of {len(rows)} waypoints are empty or NaN, and are left out")
+        rows = [each for each in rows if not empty[each[0]]]
+    if times is not None and np.isfinite(times[~empty]).all() and (np.diff(times[~empty]) < 0).any():
+        source.notes.append("its times are out of order, so the waypoints are sorted")
+        rows.sort(key=lambda each: each[1][0])
+    for row, (time, fov, yaw, pitch, roll, hold) in rows:
         if time is not None and time <= latest:
             if time < latest:
                 raise InputError(f"waypoint {row + 1} is earlier than the one before it; put them in order of time")
@@ -108,8 +111,11 @@ def write(path: CameraPath, target: Target) -> None:
     rows: Iterable[list[Any]]
     if curve is not None and curve.plain and np.median(np.diff(curve.arrivals)) >= _DENSE:
         headings += ["fov", "roll", "hold"]
+        fov = None if "fov" not in path._columns or any(k.fov for k in curve.keys) else float(path._columns["fov"][0])
+        if path.fps != DEFAULT_FPS:
+            target.notes.append(f"waypoints hold no frame rate; read them with --fps {path.fps:g}")
         rows = (
-            [k.time, *np.array(k.eye), *np.array(k.aim or np.full(3, "")), k.fov, k.roll, k.hold]
+            [k.time, *np.array(k.eye), *np.array(k.aim or np.full(3, "")), k.fov or fov, k.roll, k.hold]
             for k in curve.timed_keys()
         )
         usual = path.axes.up == OPENGL.up
