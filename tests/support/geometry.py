@@ -71,3 +71,14 @@ class Judge:
         ends = np.array([start, end], float)
         near = self._near(ends.min(axis=0), ends.max(axis=0))
         return len(near) > 0 and crosses(near, *ends)
+
+
+def house(axes, *more):
+    """Closed, 12 × 8, with two storeys. Each has two rooms and a door 0.9 wide, and the stairs are on the right."""
+    shell = [((0, y, 0), (12.4, 0.2, 8.4)) for y in (-0.1, 6.3)] + [((x, 3.1, 0), (0.2, 6.2, 8.4)) for x in (-6.1, 6.1)]
+    shell += [((0, 3.1, z), (12.4, 6.2, 0.2)) for z in (-4.1, 4.1)]
+    floor = [((-0.7, 3.1, 0), (10.6, 0.2, 8)), ((5.3, 3.1, -2.5), (1.4, 0.2, 3)), ((5.3, 3.1, 3.5), (1.4, 0.2, 1))]
+    stairs = [((5.3, 0.16 * step, -2.2 + 0.5 * step), (1.4, 0.32 * step, 0.5)) for step in range(1, 11)]
+    walls = [((0, 3.1, -1.2), (0.2, 6.2, 5.6)), ((0, 3.1, 3.25), (0.2, 6.2, 1.5))]
+    walls += [((0, y, 2.05), (0.2, 1, 0.9)) for y in (2.5, 5.7)]
+    return level(axes, *shell, *floor, *stairs, *walls, *more)

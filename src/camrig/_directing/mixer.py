@@ -6,11 +6,14 @@ from pyglm import glm
 
 from .._core.stage import Controls, Stage, Tick
 from .._core.view import View
+from .._modifiers.collide import Collide
 from .blend import Part, mixed, unwound
+from .detour import Detour, guard_of, is_blocked
 from .shot import run_stage
 from .weights import Ease, Weights
 
 _STILL = glm.dvec3()
+_LOOK_EVERY = 0.2  # of a blend, as its shots may be moving
 
 
 class Mixer:
@@ -24,6 +27,9 @@ class Mixer:
         self._handover: View | None = None
         self._cutting = True
         self._late: str | None = None
+        self._detour: Detour | None = None
+        self._looked = 0.0  # the live shot's weight at which to look down the blend's way again
+        self._was_round = False
 
     def view_of(self, name: str) -> View | None:
         return self._running[name][0] if name in self._running else None
@@ -33,11 +39,12 @@ class Mixer:
             self.cut(name)
         else:
             self.weights.switch(name, seconds, ease)
+            self._detour, self._looked, self._was_round = None, 0.0, self._was_round or self._detour is not None
         self._handover = self._last.steady if inherit and self._last is not None else None
 
     def cut(self, name: str) -> None:
         self.weights.switch(name, 0.0, "smooth")
-        self._running, self._cutting = {}, True
+        self._running, self._cutting, self._detour, self._was_round = {}, True, None, False
 
     def forget(self, name: str) -> None:
         self._cutting |= self._running.pop(name, None) is not None
@@ -61,9 +68,19 @@ class Mixer:
         blending = weights.advance(since_switch)
         tick = Tick._trusted(dt, controls, cutting, None, self.warp, shake, set() if blending else None)
         if blending:
+            alone = next(iter(self._running.values()))[0] if len(self._running) == 1 else None
             parts = self._step_all(shots, blank, tick, since_switch)
             view, pull_back = mixed(parts)
+            if (guard := guard_of(after, shots[weights.live])) is not None:
+                if (
+                    led := self._led_round(guard, any(guard is each for each in after), view, parts, alone, tick)
+                ) is None:
+                    weights.switch(weights.live, 0.0, "smooth")
+                    view, cutting, pull_back, self._detour = parts[-1].view, True, None, None
+                elif led is not view:
+                    view, after = led, [stage for stage in after if stage is not guard]
         else:
+            self._detour, self._was_round = None, False
             view = self._step(weights.live, shots, blank, tick, since_switch)
             self._running, self._heading = {weights.live: (view, None)}, None
         if cutting and not view._cut:
@@ -81,6 +98,27 @@ class Mixer:
         self.shown, self._last = view if pull_back is None else pull_back.applied(view), view
         self._cutting, self._handover, self._late, self.warp = False, None, None, _STILL
         return self.shown
+
+    def _led_round(
+        self, guard: Collide, is_after: bool, view: View, parts: list[Part], alone: View | None, tick: Tick
+    ) -> View | None:
+        """`view` itself if its way is clear, and None if it has to be a cut. `alone` had the last frame to itself."""
+        *_, live = parts = sorted(parts, key=lambda part: part.view is self._running[self.weights.live][0])
+        fresh = self._detour is None
+        if self._last is None or view._cut or glm.length2(tick.warp):
+            return view if fresh else None
+        if fresh:
+            if live.weight < self._looked:
+                return view
+            self._looked = live.weight + _LOOK_EVERY
+            if not (self._was_round or is_blocked(guard, is_after and guard.keep_sight, self._last, parts)):
+                return view
+            self._detour = Detour(self._last, alone)
+        assert self._detour is not None
+        goal = live.view.steady
+        if is_after:  # meanwhile it works on the shot that is coming, so that it is settled when the blend ends
+            goal = guard.step(goal, Tick._trusted(tick.dt, tick.controls, fresh, None, tick.warp, tick.shake))
+        return self._detour.step(guard, view, parts, goal._position, tick.dt)
 
     def _step(self, name: str, shots: Mapping[str, Stage], blank: View, tick: Tick, since_switch: float) -> View:
         live, fresh = name == self.weights.live, name not in self._running

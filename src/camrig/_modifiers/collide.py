@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple
 
 from pyglm import glm
 
+from .._core import checks
 from .._core.clearance import Ball
 from .._core.fields import Checked, Flag, NonNegative, Number
 from .._core.lens import near_plane_reach
@@ -47,6 +48,8 @@ class Collide(Checked):
         thin: Poles and rails up to this wide may pass between the eye and the subject.
         hold: Seconds to wait before going back out. Along a fence it waits longer by itself.
         lag: Seconds by which going back out trails the free space.
+        detour: A blend that is blocked goes round if that is at most this many times as far, and else cuts. With None
+            it always takes the direct way.
     """
 
     collider: Annotated[Collider, as_collider]
@@ -58,6 +61,7 @@ class Collide(Checked):
     thin: NonNegative = 0.3
     hold: NonNegative = 0.5
     lag: NonNegative = 0.45
+    detour: Annotated[float | None, checks.optional(checks.non_negative)] = 2.5
 
     def __post_init__(self) -> None:
         self._cache: tuple[object, object, float] = None, None, 0.0

@@ -14,6 +14,7 @@ from ._probe import Probe
 
 _REPULSION, _WRAP = 8.0, 60
 _MOST_POINTS = 4000
+EXP = 2
 _PROOF_PIECES, _PROOF_HALVINGS, _REPAIRS = 4, 12, 24
 
 
@@ -42,7 +43,8 @@ class Band:
     def proved(self, clearance: float) -> Spline | None:
         """A spline through the points that sweeps show to be clear. Where it bulges, it is tied to the legs."""
         for _ in range(_REPAIRS):
-            spline = Spline(self.points[: len(self.points) - self.closed], closed=self.closed)
+            # Chordal, which bends least where the points are unevenly spaced.
+            spline = Spline(self.points[: len(self.points) - self.closed], alpha=1, closed=self.closed)
             failing = unproved(self.probe, spline, clearance)
             if not failing.any():
                 return spline
@@ -67,8 +69,9 @@ class Band:
     def _spacing(self) -> Floats:
         """For each leg: close where there is little room."""
         room = self.probe.room(self.points, 4 * self.comfort)
-        least = max(1.3 * self.radius, self._lengths().sum() / _MOST_POINTS)
-        spacing: Floats = np.maximum(0.8 * np.minimum(room[1:], room[:-1]), least)
+        middles = self.probe.room((self.points[1:] + self.points[:-1]) / 2, 4 * self.comfort[1:])
+        least = max(self.radius, self._lengths().sum() / _MOST_POINTS)
+        spacing: Floats = np.maximum(0.7 * np.min([room[1:], room[:-1], middles], axis=0), least)
         return spacing
 
     def _drop(self, rows: NDArray[np.intp]) -> None:
@@ -90,7 +93,12 @@ class Band:
     def _step(self, stiffness: float) -> None:
         points, count, free = self.points, len(self.points), self.marks == -1
         room, pushes = self.probe.pushes(points, self.comfort)
-        springs = np.where(room < self.comfort, _REPULSION, 0.3) / room**2
+        # Along the wire, a push would only crowd the points out of a doorway.
+        along = np.gradient(points, axis=0)
+        pushes -= along * ((pushes * along).sum(axis=1) / np.maximum((along**2).sum(axis=1), 1e-300))[:, None]
+        springs = (
+            np.where(room < self.comfort, _REPULSION, 0.3) / room**2 * np.maximum(2.5 * self.radius / room, 1) ** EXP
+        )
         rows: Any = np.arange(-_WRAP, count + _WRAP) % (count - 1) if self.closed else slice(None)
         wire, pulls = points[rows], (points + pushes * free[:, None])[rows]
         spans = np.maximum(np.linalg.norm(np.diff(wire, axis=0), axis=1), 0.01 * self.radius)

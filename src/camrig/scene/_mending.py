@@ -73,11 +73,13 @@ def mend_path(scene: "Scene | MeshCollider", path: CameraPath, *, clearance: flo
         return path
     if path._curve is not None:
         return routed(probe, path, clearance)
-    # A loop is opened where it has most room, so that its join needs no mending.
+    # A loop is opened far from any fault, so that its join needs no mending.
     times, columns = path._times, path._columns
     order = np.arange(len(path))
     if path.closed:
-        order = np.arange(len(path) + 1) + int(probe.nearest(columns["position"]).distances.argmax())
+        faulty = np.flatnonzero(_faults(probe, *_track(path)[1:], clearance))
+        gaps = np.diff(faulty, append=faulty[0] + len(path))
+        order = np.arange(len(path) + 1) + (faulty[gaps.argmax()] + (gaps.max() + 1) // 2) % len(path)
         times = times[order % len(path)] + path.duration * (order // len(path))
     points = columns["position"][order % len(path)]
     cuts: Any = np.flatnonzero(columns["cut"][order[1:] % len(path)]) + 1 if "cut" in columns else []

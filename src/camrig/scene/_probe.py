@@ -95,12 +95,17 @@ class Probe:
             points += self.pushes(points, wanted)[1]
         return points
 
-    def pushes(self, points: Floats, wanted: Any) -> tuple[Floats, Floats]:
-        """The room that each has, and a move towards more. It crosses no surface, and stops in mid-passage."""
+    def pushes(self, points: Floats, wanted: Any, along: Floats | None = None) -> tuple[Floats, Floats]:
+        """The room that each has, and a move towards more, at right angles to `along`. It stops in mid-passage."""
         found = self.nearest(points, 4 * np.asarray(wanted))
-        room = np.minimum(found.distances, 4 * np.asarray(wanted))
-        step = np.clip(wanted - room, 0, np.maximum(room, 0.05 * np.asarray(wanted)))
-        tight, gained = step > 0, np.zeros(len(points))
-        tried = points[tight] + found.normals[tight] * step[tight, None]
-        gained[tight] = (self.room(tried, (room + step)[tight]) + (step - room)[tight]) / 2
-        return room, found.normals * gained[:, None]
+        room, ways = np.minimum(found.distances, 4 * np.asarray(wanted)), found.normals
+        if along is not None:
+            ways = ways - along * ((ways * along).sum(axis=1) / np.maximum((along**2).sum(axis=1), 1e-300))[:, None]
+        slopes = np.maximum(np.linalg.norm(ways, axis=1), 1e-9)
+        # No further than the room that it has, so that it crosses no surface.
+        step = np.clip(wanted - room, 0, np.maximum(0.5 * room, 0.05 * np.asarray(wanted) * (room < 1e-3 * wanted)))
+        tight, hoped, gained = step > 0, room + slopes * step, np.zeros(len(points))
+        tried = points[tight] + (ways * (step / slopes)[:, None])[tight]
+        short = hoped[tight] - self.room(tried, hoped[tight])
+        gained[tight] = np.maximum(step[tight] - short / (2 * slopes[tight]), 0)
+        return room, ways * gained[:, None]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # Legs are found with this much to spare, which the curve may use up as it rounds them.
 SLACK = 1.02
-_COMFORT = (3.0, 8.0)  # clearances of room that it looks for, at least and at most
+_COMFORT = (3.0, 8.0)  # clearances of room that it looks for, at least and, on short legs, at most
 _ALL_WAYS = np.vstack([np.eye(3), -np.eye(3)]) @ np.linalg.qr([[9, 1, 2], [3, 8, 1], [1, 2, 7]])[0]
 
 
@@ -56,8 +56,9 @@ def plan(
 
     if clearance < 1e-12 * np.abs(np.vstack([probe.bounds, points])).max():
         raise InputError(f"clearance ({clearance:g}) is too small to be measured in a scene of this size")
-    nearest = probe.nearest(points, _COMFORT[1] * clearance)
-    rooms = np.minimum(nearest.distances, _COMFORT[1] * clearance)
+    plenty = max(_COMFORT[1] * clearance, float(np.linalg.norm(np.diff(points, axis=0), axis=1).mean()) / 10)
+    nearest = probe.nearest(points, plenty)
+    rooms = np.minimum(nearest.distances, plenty)
     if rooms[tightest := int((rooms < clearance * (1 - 1e-9)).argmax())] < clearance * (1 - 1e-9):
         thing = probe.names[nearest.instances[tightest]]
         raise RouteError(

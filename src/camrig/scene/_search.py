@@ -23,7 +23,7 @@ _HALF, _POINT, _ROOM = 3, 4, 7
 _UNSEEN, _OPEN, _SOLID = 0, -1, -2
 _ROOT, _FIRST_FREE = 2, 3  # rows 0 and 1 are the two ends
 _FOUND, _GAVE_UP = 2, 3  # or else the end that is shut in
-_GREED = 1.4
+_GREED, _ROUNDABOUT, _CHEAP = 1.25, 2.0, 150_000
 _MOST_CELLS, _MOST_WAITING = 1_200_000, 3_000_000
 
 
@@ -80,7 +80,7 @@ def _classify(world: Any, cells: Array, kinds: Array, cell: int, used: int, radi
         kinds[cell] = _OPEN
     elif room + reach < radius:
         kinds[cell] = _SOLID
-    elif half * fineness <= max(1.5 * radius, from_ends / 36) or used + 8 > len(kinds):
+    elif half * fineness <= max(1.5 * radius, from_ends / 48) or used + 8 > len(kinds):
         if room < radius + half:
             _climb(world, cells, cell, radius + half)
         kinds[cell] = _OPEN if cells[cell, _ROOM] >= radius else _SOLID
@@ -147,7 +147,7 @@ def search(probe: Probe, ends: Floats, radius: float, rounds: int = 4) -> Outcom
     low, high = box.min(axis=0), box.max(axis=0)
     # Sized from the radius, so that the last cells are alike in any scene. It is off centre, to miss round numbers.
     half = 1.49 * radius * 2 ** math.ceil(math.log2((0.55 * (high - low).max() + 6 * radius) / (1.49 * radius)))
-    rooms, shut_in = probe.room(ends, 4 * radius), None
+    rooms, shut_in, best, shortest = probe.room(ends, 4 * radius), None, None, math.inf
     for round in range(rounds):
         cells, kinds = np.empty((_MOST_CELLS, 8)), np.zeros(_MOST_CELLS, np.int64)
         parents = np.full((2, _MOST_CELLS), -1, np.int32)
@@ -160,10 +160,16 @@ def search(probe: Probe, ends: Floats, radius: float, rounds: int = 4) -> Outcom
             for side, chain in enumerate(chains):
                 while chain[-1] != side:
                     chain.append(int(parents[side, chain[-1]]))
-            return Outcome(cells[chains[0][:0:-1] + chains[1], _POINT:_ROOM], None)
+            way = cells[chains[0][:0:-1] + chains[1], _POINT:_ROOM]
+            if (length := float(np.linalg.norm(np.diff(way, axis=0), axis=1).sum())) < shortest:
+                best, shortest = way, length
+            # A long way round may be for want of a small opening, which is worth a closer look if that is cheap.
+            if shortest < _ROUNDABOUT * math.dist(*ends) or np.count_nonzero(kinds) > _CHEAP or round == 2:
+                break
+            continue
         if result == _GAVE_UP:
             break
         # An end that has run out of places, but has been outside the scene, is not the one that is shut in.
         reached = cells[parents[result] >= 0, _POINT:_ROOM]
         shut_in = 1 - result if ((reached < low) | (reached > high)).any() else result
-    return Outcome(None, shut_in)
+    return Outcome(best, shut_in)
