@@ -10,6 +10,7 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
+import trimesh
 from PIL import Image
 
 from camrig import Axes, paths
@@ -220,3 +221,40 @@ def test_a_mistake_is_one_line_and_writes_nothing(words, said, capsys):
     errors = capsys.readouterr().err
     assert said in errors and errors.count("\n") == 1
     assert sorted(file.name for file in Path().iterdir()) == ["orbit.toml", "yard.glb"]
+
+
+@pytest.mark.parametrize(
+    "theirs", ["transforms.json", "sparse/0/images.txt", "sparse/0/points3D.bin", "images/00003.png"]
+)
+def test_a_film_never_writes_over_somebodys_project(theirs, capsys):
+    (file := Path("project", theirs)).parent.mkdir(parents=True)
+    file.write_text("precious " * 20)
+    assert main(f"{FILM} -o project --poses transforms --poses colmap".split()) == 1
+    assert "will not write over" in capsys.readouterr().err
+    assert [each for each in Path("project").rglob("*") if each.is_file()] == [file]
+
+
+def test_damaged_files_are_filmed_again(capsys):
+    run(film := f"{FILM} -o take.v1 --depth --poses colmap")
+    Path("take.v1/depth/00002.npy").write_bytes(b"")
+    data = (image := Path("take.v1/images/00003.png")).read_bytes()
+    image.write_bytes(data[:500] + bytes(30) + data[530:])
+    run(film)
+    assert "10 of 12" in capsys.readouterr().err and image.read_bytes() == data
+
+
+def test_a_path_made_for_an_stl_films_it_upright_from_any_format():
+    trimesh.creation.cone(1, 4).export("cone.stl")
+    for name in "toml", "glb":
+        run(f"path make orbit --scene cone.stl -o a.{name}")
+        run(f"film cone.stl --path a.{name} -o {name} --size 64x48 --frames :1")
+    assert np.abs(pixels("toml")["00000.png"].astype(int) - pixels("glb")["00000.png"]).mean() < 0.1
+
+
+def test_make_keeps_a_loop_and_convert_fills_gaps():
+    run("path make orbit.toml -o a.toml")
+    assert (loop := paths.load("a.toml")).closed
+    near([loop.duration, loop.length], [1, 37], 0.6)
+    Path("gap.chan").write_text("1 0 0 0 0 0 0\n25 1 0 0 0 0 0\n100 2 0 0 0 0 0\n")
+    run("path convert gap.chan a.tum --fps 24")
+    assert len(np.loadtxt("a.tum")) == 100

@@ -15,7 +15,7 @@ from ..paths._formats.common import likely_axes
 from ..scene import Scene
 from . import arena
 from .level import Frame
-from .own_level import open_scene, sky_over
+from .own_level import ground_under, open_scene, sky_over
 from .survey import survey
 
 
@@ -28,11 +28,19 @@ class Location:
     frame: Frame
     box: Floats
     is_place: bool
+    visibility: float = np.inf  # round a thing
 
     def roofed(self, points: Floats) -> float:
         """The share of these points that have something overhead."""
         some = points[:: len(points) // 50 + 1]
         return float(np.mean([self.scene.collider.cast(Ray(each, self.frame.axes.up)) is not None for each in some]))
+
+    def with_ground(self) -> "Location":
+        """A thing is stood on a floor."""
+        if self.is_place:
+            return self
+        ground, _, width = ground_under(self.frame, self.box)
+        return dataclasses.replace(self, scene=Scene([*self.scene.objects, ground]), visibility=width / 3)
 
     def game(self, camera: Stage, points: Floats, size: tuple[int, int], quality: str) -> Game:
         """With a lens, and light, for a camera that goes through `points`."""
@@ -40,7 +48,7 @@ class Location:
         corners = np.array([*self.scene.bounds, *(self.backdrop.bounds if self.backdrop.objects else ())])
         reach = float(np.linalg.norm(np.ptp(np.vstack([corners, points]), axis=0)))
         lens = Lens(near=0.05 * metre, far=max(2000 * metre, 2 * reach))
-        sky = sky_over(self.box, self.roofed(points)) if self.is_place else Sky(visibility=np.inf)
+        sky = sky_over(self.box, self.roofed(points)) if self.is_place else Sky(visibility=self.visibility)
         game = Game(self.scene, size=size, axes=self.frame.axes, scale=metre, lens=lens, sky=sky, quality=quality)
         game.grid = self.is_place
         game.add(Actor(MeshComponent(self.backdrop)))
@@ -48,12 +56,12 @@ class Location:
         return game
 
 
-def open_location(path: Path | None, axes: Axes | None, scale: float | None) -> Location:
+def open_location(path: Path | None, axes: Axes | None, scale: float | None, is_place: bool | None = None) -> Location:
     if path is None:
         level = arena.arena(None)
         return Location(level.scene, level.backdrop, level.frame, np.array(level.scene.bounds), True)
     scene, backdrop = open_scene(path, axes)
-    found = survey(scene, path, axes, scale, None)
+    found = survey(scene, path, axes, scale, None, is_place)
     return Location(scene, backdrop, found.frame, found.box, found.is_place)
 
 

@@ -83,16 +83,21 @@ def _place(title: str, scene: Scene, found: Survey, start: Floats | None) -> Lev
     )
 
 
+def ground_under(frame: Frame, bounds: Floats) -> tuple[SceneObject, Floats, float]:
+    """A floor for a thing in that box, with the middle of its top and its width, in metres."""
+    reach, middle = max(math.dist(*bounds) / 2, 1e-3), bounds.mean(axis=0)
+    foot, width = np.array([middle[0], bounds[0, 1] - 0.004 * reach, middle[2]]), max(120.0, 40 * reach)
+    placement = frame.matrix.copy()
+    placement[:3, 3] = frame.to_world(foot - (0, 0.5, 0))
+    return SceneObject("Ground", box((width, 1, width), masonry("#909ba3", 4, 4, 8)), placement), foot, width
+
+
 def _exhibit(title: str, scene: Scene, found: Survey, start: Floats | None) -> Level:
     """A thing, stood on a floor of ours, with routes that come up to it and go round."""
     frame, (low, high) = found.frame, found.box
     size, middle = high - low, (low + high) / 2
     reach = max(float(np.linalg.norm(size)) / 2, 1e-3)
-    foot = np.array([middle[0], low[1] - 0.004 * reach, middle[2]])
-    width = max(120.0, 40 * reach)
-    placement = frame.matrix.copy()
-    placement[:3, 3] = frame.to_world(foot - (0, 0.5, 0))
-    ground = SceneObject("Ground", box((width, 1, width), masonry("#909ba3", 4, 4, 8)), placement)
+    ground, foot, width = ground_under(frame, found.box)
 
     berth = float(np.hypot(size[0], size[2])) / 2 + max(3.0, size[1] * 1.1)
     walk = foot + _ring(berth, 0)

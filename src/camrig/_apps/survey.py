@@ -37,7 +37,14 @@ def usual_axes(path: Path) -> Axes:
     return Axes.Z_UP if path.suffix.lower() == ".stl" else Axes.Y_UP
 
 
-def survey(scene: Scene, path: Path, axes: Axes | None, scale: float | None, start: tuple[float, ...] | None) -> Survey:
+def survey(
+    scene: Scene,
+    path: Path,
+    axes: Axes | None,
+    scale: float | None,
+    start: tuple[float, ...] | None,
+    is_place: bool | None = None,
+) -> Survey:
     """With a `start` that has a floor under it, the scene is a place whatever it looks like."""
     box, corners = _core(scene)
     choices = [axes or usual_axes(path)]
@@ -56,7 +63,7 @@ def survey(scene: Scene, path: Path, axes: Axes | None, scale: float | None, sta
         upright = np.sort(plain.to_metres(box), axis=0)
         guess, convincing = _as_a_place(scene, plain, upright, plain.to_metres(corners), scale)
         asked = start is not None and choice is choices[-1] and floor_under(scene, Frame(choice, scale or guess), start)
-        if convincing or asked:
+        if is_place is not False and (convincing or asked or (is_place and choice is choices[-1])):
             return Survey(Frame(choice, scale or guess), upright / (scale or guess), True)
     largest = float((box[1] - box[0]).max()) or 1.0
     scale = scale or (1.0 if 2.5 <= largest <= 8 else largest / _EXHIBIT_METRES)

@@ -12,15 +12,17 @@ from .._core.errors import CamrigError
 from .film import film
 from .info import info
 from .path import convert, plot
+from .path_check import check
 from .path_make import make
 from .play import play
+from .tour import tour
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 command: Any
-for command in (play, film, info):
+for command in (play, film, tour, info):
     app.command()(command)
-paths = typer.Typer(help="Make, convert and plot camera paths.", rich_markup_mode=None)
-for command in (make, convert, plot):
+paths = typer.Typer(help="Make, convert, plot and check camera paths.", rich_markup_mode=None)
+for command in (make, convert, plot, check):
     paths.command()(command)
 app.add_typer(paths, name="path")
 

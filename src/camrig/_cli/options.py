@@ -30,6 +30,11 @@ class Camera(enum.StrEnum):
     FLY = "fly"
 
 
+class Kind(enum.StrEnum):
+    PLACE = "place"
+    THING = "thing"
+
+
 class Quality(enum.StrEnum):
     AUTO = "auto"
     HIGH = "high"

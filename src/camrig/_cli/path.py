@@ -1,14 +1,19 @@
 """camrig path convert, and camrig path plot"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from .._core.axes import Axes
 from .._core.errors import FileError, InputError
 from .._core.files import check_place
+from .._core.ups import up_name
 from . import options
 from . import path_options as flags
+
+if TYPE_CHECKING:
+    from ..paths import CameraPath
 
 
 @flags.with_reading_flags
@@ -18,9 +23,7 @@ def convert(
     reading: flags.Reading,
     to: flags.ToOption = None,
     up: flags.PathUpOption = None,
-    to_up: Annotated[
-        str | None, typer.Option(metavar="AXIS", help="The up to write, in place of the format's.")
-    ] = None,
+    to_up: flags.ToUpOption = None,
     fps: Annotated[float | None, typer.Option(help="Resample to this rate; or take it, if IN has no times.")] = None,
     size: Annotated[str | None, typer.Option(metavar="WxH", help="The picture's size, in place of the path's.")] = None,
     camera: flags.CameraNameOption = None,
@@ -32,6 +35,7 @@ def convert(
 ) -> None:
     """Write a camera path in another format, and say what had to be dropped or assumed."""
     from ..paths import load
+    from ..paths._clock import rate_of
 
     name = check_output(output, to, [source])
     world, pixels = options.parse_up(to_up, "--to-up"), None if size is None else options.parse_size(size)
@@ -46,11 +50,19 @@ def convert(
         path = path.smoothed(options.positive(smooth, "--smooth", 1e6))
     if even or seconds is not None:
         path = path.retimed(None if seconds is None else options.positive(seconds, "--seconds", 1e7), even=even)
-    if fps is not None and path.fps != fps:
+    if fps is not None and rate_of(path._times) != fps and not (path.names and path.fps == fps):
         path = path.resampled(fps)
+    write(path, output, name, world, binary, reading["rotation_order"])
+
+
+def write(path: "CameraPath", output: Path, name: str, world: Axes | None, binary: bool, order: str | None) -> None:
     if world is not None and path.axes.right_handed:
-        path = path._with(_guessed=path._guessed - {"up"})._upright_in(world)
-    path.save(output, name, axes=world, binary=binary, rotation_order=reading["rotation_order"] or "XYZ")
+        if "up" in path._guessed and path.axes.up != world.up:
+            raise InputError(
+                f"--to-up needs --up too, as the path does not say; it seems to be {up_name(path.axes.up)}"
+            )
+        path = path._upright_in(world)
+    path.save(output, name, axes=world, binary=binary, rotation_order=order or "XYZ")
     print(output)
 
 

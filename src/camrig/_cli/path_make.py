@@ -12,14 +12,14 @@ from .._core.axes import Axes
 from .._core.errors import InputError
 from . import options
 from . import path_options as flags
-from .path import check_output
+from .path import check_output, write
 
 if TYPE_CHECKING:
     from .._apps.location import Location
     from ..paths import CameraPath, Keyframe
 
 _MOVES = ("orbit", "spiral", "dolly-zoom")
-_SECONDS_BETWEEN_KEYS = 0.5
+_SECONDS_BETWEEN_KEYS, _FEWEST_KEYS = 0.5, 16
 
 
 @flags.with_reading_flags
@@ -33,6 +33,7 @@ def make(
         list[str] | None, typer.Option(metavar="EYE[:AIM[:FOV]]", help="A keyframe, like 0,2,5:0,1,0. Repeat it.")
     ] = None,
     to: flags.ToOption = None,
+    to_up: flags.ToUpOption = None,
     seconds: Annotated[float | None, typer.Option(help="In all.")] = None,
     fps: Annotated[float | None, typer.Option(help="Frames a second. By default 30.")] = None,
     size: Annotated[str | None, typer.Option(metavar="WxH", help="The picture's size.")] = None,
@@ -46,6 +47,8 @@ def make(
     turns: Annotated[float | None, typer.Option(help="Times round. Negative goes the other way.")] = None,
     yaw: Annotated[float, typer.Option(help="Degrees to the right that it faces at first.")] = 0.0,
     end_fov: Annotated[float, typer.Option(help="dolly-zoom: the field of view that it ends on.")] = 80.0,
+    avoid: Annotated[Path | None, typer.Option(metavar="SCENE", help="Find a way round this scene's walls.")] = None,
+    clearance: flags.ClearanceOption = None,
     binary: flags.BinaryOption = False,
 ) -> None:
     """Make a camera path from keyframes, or a stock move."""
@@ -53,11 +56,21 @@ def make(
 
     if (source is None) == (not key):
         raise InputError("name orbit, spiral, dolly-zoom or a file of waypoints; or else give --key, two times or more")
+    unused = (
+        {"--closed": closed, "--ease": ease}
+        if source in _MOVES
+        else {"--radius": radius, "--height": height, "--turns": turns, "--yaw": yaw}
+    )
+    if flag := next((flag for flag, value in unused.items() if value), None):
+        raise InputError(f"{flag} is for {'keyframes' if source in _MOVES else 'orbit, spiral and dolly-zoom'}")
+    if clearance is not None and avoid is None:
+        raise InputError("--clearance is for --avoid; name a scene with that")
     file = None if source is None or source in _MOVES else Path(source)
-    name = check_output(output, to, [file, scene])
+    name = check_output(output, to, [file, scene, avoid])
     axes = options.parse_up(up)
     location = None if scene is None else open_location(scene, axes, None)
-    axes = location.frame.axes if location else axes
+    walls = None if avoid is None else location if avoid == scene else open_location(avoid, axes, None)
+    axes = known.frame.axes if (known := location or walls) else axes
     settings: dict[str, Any] = {"viewport": None if size is None else options.parse_size(size)}
     settings |= {} if fps is None else {"fps": options.positive(fps, "--fps", 1000)}
     settings |= {} if seconds is None else {"seconds": options.positive(seconds, "--seconds", 1e7)}
@@ -66,9 +79,14 @@ def make(
         settings |= {"axes": axes or Axes.Y_UP} | ({} if turns is None else {"turns": turns})
         path = _stock(source, location, centre, radius, height, yaw, (reading["fov"], end_fov), settings)
     else:
-        path = _keyed(file, key or [], centre, axes, reading, settings | {"closed": closed, "ease": ease})
-    path.save(output, name, binary=binary, rotation_order=reading["rotation_order"] or "XYZ")
-    print(output)
+        path = _keyed(
+            file, key or [], centre, options.parse_up(up), axes, reading, settings | {"closed": closed, "ease": ease}
+        )
+    if avoid is not None and walls is not None:
+        from ..scene import mend_path
+
+        path = mend_path(walls.scene, path, clearance=flags.clearance_in(walls, clearance))
+    write(path, output, name, options.parse_up(to_up, "--to-up"), binary, reading["rotation_order"])
 
 
 def _stock(
@@ -112,17 +130,28 @@ def _ends(text: str | None, flag: str) -> tuple[float, float] | None:
 
 
 def _keyed(
-    file: Path | None, texts: list[str], aim: Any, axes: Axes | None, reading: flags.Reading, settings: dict[str, Any]
+    file: Path | None,
+    texts: list[str],
+    aim: Any,
+    up: Axes | None,
+    axes: Axes | None,
+    reading: flags.Reading,
+    settings: dict[str, Any],
 ) -> "CameraPath":
     from .. import paths
 
-    old = None if file is None else paths.load(file, axes=axes, **reading)
+    old = None if file is None else paths.load(file, axes=up, **reading)
+    if file is not None and old is not None and up is None and axes is not None:
+        old = flags.in_world(old, file, axes, None, reading)
     keys = [_parse_key(text, reading["fov"]) for text in texts] if old is None else _keys_of(old)
     keys = [dataclasses.replace(key, aim=aim) if key.aim is None else key for key in keys]
     seconds = None
     if old is not None and old._curve is not None:
-        settings = {"fps": old.fps, "seconds": old._curve.seconds} | settings
-        settings |= {"closed": settings["closed"] or old.closed, "ease": settings["ease"] or old._curve.ease}
+        kept = old._curve.seconds if old.closed or not settings["closed"] else None
+        settings = {"fps": old.fps, "seconds": kept} | settings | {"ease": settings["ease"] or old._curve.ease}
+    elif old is not None and old.closed:
+        seconds, settings["seconds"] = settings.get("seconds"), old.duration if keys[-1].time is not None else None
+    settings["closed"] |= old is not None and old.closed
     if keys[-1].time is not None and not settings["closed"]:  # its own times are stretched to fit
         seconds = settings.pop("seconds", None)
     path = paths.from_keyframes(keys, axes=old.axes if old else axes or Axes.Y_UP, **settings)
@@ -139,7 +168,8 @@ def _keys_of(path: "CameraPath") -> list["Keyframe"]:
     if "times" in path._guessed and len(path) <= 500:
         keys = [Keyframe.from_view(view) for view in path]
     else:
-        times = np.linspace(0, path.duration, min(len(path), math.ceil(path.duration / _SECONDS_BETWEEN_KEYS) + 1))
+        count = min(len(path), max(math.ceil(path.duration / _SECONDS_BETWEEN_KEYS) + 1, _FEWEST_KEYS))
+        times = np.linspace(0, path.duration, count, endpoint=not path.closed)
         keys = [Keyframe.from_view(path.at(path.start + time), time=time) for time in times]
     return keys if path.fovs is not None else [dataclasses.replace(key, fov=None) for key in keys]
 

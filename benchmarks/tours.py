@@ -1,0 +1,46 @@
+"""How much of a level a 60 s tour sees: python benchmarks/tours.py LEVEL X,Y,Z [SEED ...]
+
+The point is anywhere in the level's open space. Embree judges what is seen, and a voxel flood fill what can be reached.
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+from camrig._apps.location import open_location
+from camrig._apps.tour import plan_tour
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from support import turns
+from support.coverage import Coverage
+from support.geometry import world_triangles
+from support.voxels import Voxels
+
+
+def main(level, start, *seeds):
+    location = open_location(Path(level), None, None)
+    triangles = world_triangles(location.scene)
+    voxels = Voxels(triangles, 0.25)
+    reachable = voxels.centres(voxels.flood(np.array(start.split(","), float), 0.3))
+    # Half of the eyes are near surfaces, or nearly all would be in the open sky.
+    near = reachable[voxels.room[voxels.index(reachable)] < 2]
+    rng = np.random.default_rng(0)
+    coverage = Coverage(triangles, np.vstack([rng.choice(each, 1000) for each in (reachable, near)]), 10_000)
+    plan_tour(location, seconds=2)
+    for seed in map(int, seeds or "0"):
+        began = time.perf_counter()
+        path = plan_tour(open_location(Path(level), None, None), seconds=60, seed=seed)
+        taken, speeds = (
+            time.perf_counter() - began,
+            np.linalg.norm(np.diff(path.positions, axis=0), axis=1)[60:-60] * 30,
+        )
+        print(
+            f"Seed {seed}: sees {coverage.of(list(path)[::6]):.1%}, turns at most {turns(path).max() * 30:.0f} degrees a "
+            f"second, flies at {speeds.min():.1f} to {speeds.max():.1f}, and is loaded and planned in {taken:.1f} s"
+        )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

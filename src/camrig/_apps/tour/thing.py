@@ -1,0 +1,74 @@
+"""Reveal an object from close by, and go round it."""
+
+import math
+
+import numpy as np
+
+from ..._core.checks import Floats
+from ...paths import CameraPath
+from ...paths import _quaternions as quaternions
+from ...paths._clock import frame_times
+from ...paths._columns import repeated
+from ..location import Location
+
+_SECONDS, _FOV, _FILL = 14.0, 36.0, 0.86
+_FASTEST = 40.0  # degrees a second, on average
+_MOST_POINTS = 4000
+
+
+def eased(shares: Floats, ramp: float) -> Floats:
+    """From 0 to 1 at a steady rate, but for a `ramp` from rest at each end."""
+
+    def ramped(x: Floats) -> Floats:
+        rising = np.clip(x / ramp, 0, 1)
+        return ramp * rising**3 * (1 - rising / 2) + np.maximum(x - ramp, 0)
+
+    return (ramped(shares) - ramped(shares - (1 - ramp))) / (1 - ramp)
+
+
+def tour_of_thing(
+    location: Location, seconds: float | None, rng: np.random.Generator | None, fps: float, aspect: float
+) -> CameraPath:
+    frame, seconds = location.frame, seconds or _SECONDS
+    box = np.sort(frame.to_world(location.box), axis=0)
+    aim, points = box.mean(axis=0), _outline(location, box)
+    reach = max(float(np.linalg.norm(points - aim, axis=1).max()), 1e-6 * frame.scale)
+    shares = np.minimum(frame_times(0.0, seconds, fps, closed=False) / seconds, 1.0)
+    revealed = eased(np.minimum(shares / 0.3, 1.0), 0.45)
+    # It ends on a three-quarter view of the front, which is +Z for most models.
+    last, way, top = (
+        (30.0, 1, 22.0) if rng is None else (rng.uniform(-50, 50), rng.choice([-1, 1]), rng.uniform(14, 30))
+    )
+    yaws = last - way * min(400.0, _FASTEST * seconds) * (1 - eased(shares, 0.15))
+    size = location.box[1] - location.box[0]
+    flat = size[1] < 0.25 * max(size[0], size[2])
+    top = min(top + 18 * flat, 5 + 3 * seconds)
+    pitches = 5 + (top - 5) * revealed - 0.3 * top * np.sin(np.pi * np.clip(shares / 0.6 - 0.67, 0, 1) / 2) ** 2
+    wxyz = quaternions.from_attitudes(np.radians(np.column_stack([yaws, -pitches, 0 * yaws])), frame.axes)
+    turns = quaternions.to_matrices(wxyz)
+
+    # One distance for the whole orbit, at which all of it is in the picture from every side.
+    slope, fitting = _FILL * math.tan(math.radians(_FOV) / 2), 1.2 * reach
+    for turn in turns[:: len(turns) // 120 + 1]:
+        right, up, ahead = np.array([frame.axes.right, frame.axes.up, frame.axes.forward]) @ turn.T @ (points - aim).T
+        fitting = max(fitting, float((np.maximum(np.abs(right) / aspect, np.abs(up)) / slope - ahead).max()))
+    nearest = max(0.5 * fitting, 1.15 * reach)
+    distances = nearest * (fitting / nearest) ** revealed
+    path = CameraPath(
+        aim - turns @ np.array(frame.axes.forward) * distances[:, None], wxyz=wxyz, fps=fps, axes=frame.axes
+    )
+    path._columns |= {"fov": repeated(_FOV, len(path)), "subject": repeated(aim, len(path))}
+    return path
+
+
+def _outline(location: Location, box: Floats) -> Floats:
+    """Some of the vertices in the box, with the outermost among them."""
+    parts, objects = [], location.scene.objects
+    for item in objects:
+        for mesh in item.meshes:
+            if len(mesh.indices):
+                used = mesh._used_vertices()
+                ends = [*used.argmin(axis=0), *used.argmax(axis=0)]
+                some = np.vstack([used[:: len(used) * len(objects) // _MOST_POINTS + 1], used[ends]])
+                parts.append(some @ item.matrix[:3, :3].T + item.matrix[:3, 3])
+    return np.clip(np.vstack(parts), *box)
