@@ -253,7 +253,8 @@ def test_a_path_made_for_an_stl_films_it_upright_from_any_format():
 
 def test_make_keeps_a_loop_and_convert_fills_gaps():
     run("path make orbit.toml -o a.toml")
-    assert (loop := paths.load("a.toml")).closed
+    loop = paths.load("a.toml")
+    assert loop.closed
     near([loop.duration, loop.length], [1, 37], 0.6)
     Path("gap.chan").write_text("1 0 0 0 0 0 0\n25 1 0 0 0 0 0\n100 2 0 0 0 0 0\n")
     run("path convert gap.chan a.tum --fps 24")

@@ -306,7 +306,7 @@ class CameraPath:
     def _steps(self) -> Floats:
         points = self._columns["position"]
         steps: Floats = np.linalg.norm(np.diff(points, axis=0, append=points[: int(self.closed)]), axis=1)
-        return steps * ~np.roll(self._jumps(), -1)[: len(steps)]
+        return np.where(np.roll(self._jumps(), -1)[: len(steps)], 0.0, steps)
 
     def _jumps(self) -> Any:
         """The poses that the camera does not travel to: cuts, and repeated times that are further apart than noise."""

@@ -14,7 +14,6 @@ from ._probe import Probe
 
 _REPULSION, _WRAP = 8.0, 60
 _MOST_POINTS = 4000
-EXP = 2
 _PROOF_PIECES, _PROOF_HALVINGS, _REPAIRS = 4, 12, 24
 
 
@@ -92,12 +91,10 @@ class Band:
 
     def _step(self, stiffness: float) -> None:
         points, count, free = self.points, len(self.points), self.marks == -1
-        room, pushes = self.probe.pushes(points, self.comfort)
         # Along the wire, a push would only crowd the points out of a doorway.
-        along = np.gradient(points, axis=0)
-        pushes -= along * ((pushes * along).sum(axis=1) / np.maximum((along**2).sum(axis=1), 1e-300))[:, None]
+        room, pushes = self.probe.pushes(points, self.comfort, np.gradient(points, axis=0))
         springs = (
-            np.where(room < self.comfort, _REPULSION, 0.3) / room**2 * np.maximum(2.5 * self.radius / room, 1) ** EXP
+            np.where(room < self.comfort, _REPULSION, 0.3) / room**2 * np.maximum(2.5 * self.radius / room, 1) ** 2
         )
         rows: Any = np.arange(-_WRAP, count + _WRAP) % (count - 1) if self.closed else slice(None)
         wire, pulls = points[rows], (points + pushes * free[:, None])[rows]

@@ -37,7 +37,7 @@ def tour_of_place(
     if len(points) < 100:
         return None
     sights = Sights(probe, location, points[: 2 * _POINTS], aspect)
-    roadmap = _main_part(joined(probe, frame, viewpoints(probe, frame, points, normals, sights.size, rng)), sights)
+    roadmap = _main_part(joined(probe, frame, viewpoints(sights, points, normals, rng)), sights)
     if roadmap is None:
         return None
     seconds = seconds or float(np.clip(round(sights.size, -1), 20, 60))
@@ -67,9 +67,9 @@ def _main_part(roadmap: Roadmap, sights: Sights) -> Roadmap | None:
     groups = [labels == label for label in np.argsort(-counts)[:4] if counts[label] > 2]
     if not groups:
         return None
-    seen = [np.any([sights.visible(eye) for eye in roadmap.places[group][:_SCOUTS]], axis=0) for group in groups]
-    sights.keep(slice(int(_POINTS / max(np.mean(best := max(seen, key=np.sum)), 0.5))))
-    return roadmap.only(next(group for group, own in zip(groups, seen, strict=True) if own is best))
+    shares = [sights.seen_from(roadmap.places[group][:_SCOUTS]) for group in groups]
+    sights.keep(slice(int(_POINTS / max(*shares, 0.5))))
+    return roadmap.only(groups[int(np.argmax(shares))])
 
 
 def _short(radians: Any) -> Any:

@@ -1,6 +1,6 @@
 """Viewpoints all over a place, and the clear flights between them. All is in the frame's metres."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from ..._core.checks import Floats
 from ...scene._probe import Probe
 from ...scene._route import way_between
 from ..level import Frame
+from .sights import Sights
 
 CLEARANCE = 0.3
 _VIEWPOINTS, _NEIGHBOURS, _MOST_BRIDGES = 520, 14, 60
@@ -33,8 +34,9 @@ class Roadmap(NamedTuple):
         return Roadmap(self.places[chosen], (np.cumsum(chosen) - 1)[self.edges[chosen[self.edges].all(axis=1)]])
 
 
-def viewpoints(probe: Probe, frame: Frame, points: Floats, normals: Floats, size: float, rng: Any) -> Floats:
+def viewpoints(sights: Sights, points: Floats, normals: Floats, rng: np.random.Generator) -> Floats:
     """Spread evenly over the floors under what there is to see, at head height and higher, and away from walls."""
+    probe, frame, size = sights.probe, sights.frame, sights.size
     up, metre = np.array(frame.axes.up), frame.scale
     count = min(len(points), 12 * _VIEWPOINTS)
     off = rng.choice([-1, 1], count)[:, None] * normals[:count] * rng.uniform(0.3, max(size / 12, 1.0), (count, 1))
@@ -46,7 +48,7 @@ def viewpoints(probe: Probe, frame: Frame, points: Floats, normals: Floats, size
     heights = np.minimum(1.7 + max(size / 9 - 1.7, 0) * rng.random(len(feet)) ** 2, 0.6 * headroom)
     eyes = probe.eased_out(feet + np.outer(heights * metre, up), np.clip(size / 45, 0.9, 3.0) * metre, rounds=6)
     eyes = frame.to_metres(eyes[(probe.room(eyes, metre) > 1.5 * CLEARANCE * metre) & (headroom > 1.2)])
-    if not len(eyes):
+    if not len(eyes) or not len(eyes := sights.on_stage(eyes)):
         return eyes
     chosen, gaps = [0], np.linalg.norm(eyes - eyes[0], axis=1)
     while len(chosen) < _VIEWPOINTS and gaps.max() > 0.7:

@@ -1,4 +1,4 @@
-"""What there is to see in a place, and how much of it a camera sees. Directions are in the frame's metres, with Y up."""
+"""What there is to see in a place, and how much of it a camera sees. All is in the frame's metres, with Y up."""
 
 import math
 from typing import Any
@@ -55,6 +55,7 @@ class Sights:
 
     def __init__(self, probe: Probe, location: Location, points: Floats, aspect: float) -> None:
         self.probe, self.frame, self.points = probe, location.frame, points
+        self._backs_show = probe.two_sided
         self.size = float(np.linalg.norm(np.ptp(points[:, ::2], axis=0)))
         self._slopes = math.tan(math.radians(FOV) / 2) * np.array([aspect, 1]) * 0.94
         turns = np.arange(_RAYS) * math.pi * (3 - math.sqrt(5))
@@ -63,9 +64,33 @@ class Sights:
     def keep(self, chosen: Any) -> None:
         self.points = self.points[chosen]
 
-    def visible(self, eye: Floats) -> NDArray[np.bool_]:
+    def on_stage(self, eyes: Floats) -> Floats:
+        """Without those that are inside solid ground or walls, where all that shows is the backs of faces.
+
+        A room that was made from one box looks the same, so they are kept if they see far more than the others do.
+        """
+        ways = self._rays[::16]
+        found = self.probe.cast(
+            self.frame.to_world(eyes).repeat(len(ways), axis=0), np.tile(self._in_world(ways), (len(eyes), 1))
+        )
+        backs, hits = (each.reshape(len(eyes), -1).sum(axis=1) for each in (found.behind, found.instances > 0))
+        behind = backs > 0.6 * hits
+        if behind.any() and self.seen_from(eyes[behind][:24]) > 2 * self.seen_from(eyes[~behind][:24]):
+            return eyes
+        if backs[~behind].sum() < 0.1 * hits[~behind].sum():
+            self._backs_show = np.zeros_like(self._backs_show)
+        return eyes[~behind]
+
+    def seen_from(self, eyes: Floats) -> float:
+        """Roughly what share of the points they see between them."""
+        unseen = some = self.points[:1000]
+        for eye in eyes:
+            unseen = unseen[~self.visible(eye, unseen)]
+        return 1 - len(unseen) / len(some)
+
+    def visible(self, eye: Floats, points: Floats | None = None) -> NDArray[np.bool_]:
         """Which points nothing hides. The back of a one-sided face is not drawn, so it does not count."""
-        offsets = self.points - eye
+        offsets = (self.points if points is None else points) - eye
         lengths = np.maximum(np.linalg.norm(offsets, axis=1), 1e-9)
         distances, drawn = self._cast(eye, offsets / lengths[:, None], lengths * 1.001)
         seen: NDArray[np.bool_] = drawn & (distances > lengths * 0.999) & (lengths < 0.7 * self.size + 10)
@@ -79,9 +104,8 @@ class Sights:
         # A wall in the face is worse than sky, and both are worse than anything at a good distance.
         close = np.clip(distances / np.clip(self.size / 12, 1.2, 8), 0, 1)
         merit = np.where(np.isinf(distances), -0.15, np.where(drawn, 2 * close - 1, -1.0))
-        merit = np.where(
-            (self._rays[:, 1] < -0.25) & drawn, np.minimum(merit + 0.5, 0.2), merit
-        )  # the floor is bound to be near
+        floor = (self._rays[:, 1] < -0.25) & drawn  # which is bound to be near
+        merit = np.where(floor, np.minimum(merit + 0.5, 0.2), merit)
         weights = self._in_picture(self._rays, looks)
         return framed, weights @ merit / np.maximum(weights.sum(axis=1), 1e-9)
 
@@ -97,7 +121,10 @@ class Sights:
     def _cast(self, eye: Floats, ways: Floats, limits: Any) -> tuple[Floats, NDArray[np.bool_]]:
         frame = self.frame
         starts = np.broadcast_to(frame.to_world(eye), ways.shape)
-        found = self.probe.cast(starts, frame.to_world(ways) / frame.scale, limits * frame.scale)
-        return found.distances / frame.scale, (~found.behind | self.probe.two_sided[found.instances]) & (
-            found.instances > 0
-        )
+        found = self.probe.cast(starts, self._in_world(ways), limits * frame.scale)
+        drawn = (found.instances > 0) & (~found.behind | self._backs_show[found.instances])
+        return found.distances / frame.scale, drawn
+
+    def _in_world(self, ways: Floats) -> Floats:
+        turned: Floats = self.frame.to_world(ways) / self.frame.scale
+        return turned

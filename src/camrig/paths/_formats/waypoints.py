@@ -74,7 +74,8 @@ def _through(source: Source, table: Table, eyes: Floats, aims: Floats | None, ti
 
     keys, latest = [], -math.inf
     rows = list(enumerate(zip(*map(column, ("time", "fov", "yaw", "pitch", "roll", "hold")), strict=True)))
-    if (empty := np.isnan(eyes).all(axis=1)).any():
+    empty = np.asarray(np.isnan(eyes).all(axis=1))
+    if empty.any():
         source.notes.append(f"{empty.sum()} of {len(rows)} waypoints are empty or NaN, and are left out")
         rows = [each for each in rows if not empty[each[0]]]
     if times is not None and np.isfinite(times[~empty]).all() and (np.diff(times[~empty]) < 0).any():
