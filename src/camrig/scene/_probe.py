@@ -1,6 +1,8 @@
 """Many casts at once, for planners."""
 
 import math
+import os
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +15,8 @@ from ._bvh_query import STACK_SHAPE, query
 from ._collider import MeshCollider
 from ._compiled import announcing_compiles, kernel
 from ._scene import Scene
+
+_CASTS_A_THREAD, _THREADS = 1000, min(os.cpu_count() or 1, 8)
 
 
 @kernel
@@ -68,7 +72,12 @@ class Probe:
         """`ways` are unit vectors."""
         casts, found = np.empty((len(starts), 8)), np.empty((len(starts), 6))
         casts[:, :3], casts[:, 3:6], casts[:, 6], casts[:, 7] = starts, ways, radii, limits
-        _cast_all(self.world, casts, found)
+        if (shares := min(len(casts) // _CASTS_A_THREAD, _THREADS)) > 1:
+            worlds = [(*self.world[:4], np.empty(STACK_SHAPE), self.world[5]) for _ in range(shares)]
+            with ThreadPoolExecutor(shares) as threads:
+                list(threads.map(_cast_all, worlds, np.array_split(casts, shares), np.array_split(found, shares)))
+        else:
+            _cast_all(self.world, casts, found)
         return Found(found[:, 0], found[:, 1:4], found[:, 4] > 0, found[:, 5].astype(np.intp))
 
     def nearest(self, points: Floats, limit: Any = math.inf) -> Found:

@@ -18,7 +18,7 @@ from .roadmap import CLEARANCE, Roadmap, joined, viewpoints
 from .sights import FOV, Sights, surface_points, toward
 from .thing import eased
 
-_POINTS, _SCOUTS = 3600, 60
+_POINTS, _SCOUTS = 2600, 40
 _TICK = 0.5  # seconds
 _MOST_TICKS = 400
 # Radians a second. Together they stay under 60 degrees.

@@ -9,7 +9,7 @@ from ..._core.checks import Floats
 from ...scene._probe import Probe
 from ...scene._route import way_between
 from ..level import Frame
-from .sights import Sights
+from .sights import Sights, toward
 
 CLEARANCE = 0.3
 _VIEWPOINTS, _NEIGHBOURS, _MOST_BRIDGES = 520, 14, 60
@@ -54,7 +54,20 @@ def viewpoints(sights: Sights, points: Floats, normals: Floats, rng: np.random.G
     while len(chosen) < _VIEWPOINTS and gaps.max() > 0.7:
         chosen.append(int(gaps.argmax()))
         gaps = np.minimum(gaps, np.linalg.norm(eyes - eyes[chosen[-1]], axis=1))
-    return eyes[chosen]
+    return np.vstack([eyes[chosen], _approaches(sights, eyes)])
+
+
+def _approaches(sights: Sights, eyes: Floats) -> Floats:
+    """For a place that is open to the sky, a ring round its edge, from which to show it as a whole."""
+    probe, frame = sights.probe, sights.frame
+    if np.isinf(probe.cast(frame.to_world(eyes), np.array(frame.axes.up)).distances).mean() < 0.2:
+        return eyes[:0]
+    low, high = sights.points.min(axis=0), sights.points.max(axis=0)
+    ways = toward(np.arange(24) * np.pi / 12, 0.0)
+    ring = (low + high) / 2 + ways / np.abs(ways).max(axis=1, keepdims=True) * ((high - low) / 2 + 0.08 * sights.size)
+    ring[:, 1] = np.percentile(sights.points[:, 1], 90) + 0.13 * sights.size
+    clear: Floats = ring[probe.room(frame.to_world(ring), 2 * frame.scale) > frame.scale]
+    return clear
 
 
 def joined(probe: Probe, frame: Frame, places: Floats) -> Roadmap:
