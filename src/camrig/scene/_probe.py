@@ -62,7 +62,8 @@ class Probe:
         bvh = collider._bvh
         self.world = (*bvh.arrays[:4], np.empty(STACK_SHAPE), collider._skipped)
         self.names = [None, *(instance.key for instance in bvh.rows)]
-        self.two_sided = np.array([True, *(instance.mesh.material.double_sided for instance in bvh.rows)])
+        self.materials = [None, *(instance.mesh.material for instance in bvh.rows)]
+        self.two_sided = np.array([material is None or material.double_sided for material in self.materials])
         boxes = bvh._boxes[1:] if bvh.rows else bvh._boxes
         self.bounds = np.array([boxes[:, :3].min(axis=0), boxes[:, 3:].max(axis=0)])
         with announcing_compiles():

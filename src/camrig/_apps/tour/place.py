@@ -15,7 +15,8 @@ from ...scene._probe import Probe
 from ..location import Location
 from .beam import as_bits, best_walk
 from .roadmap import CLEARANCE, Roadmap, joined, viewpoints
-from .sights import FOV, Sights, surface_points, toward
+from .sights import FOV, Sights, toward
+from .surfaces import sample_surfaces
 from .thing import eased
 
 _POINTS, _SCOUTS = 2600, 40
@@ -33,10 +34,10 @@ def tour_of_place(
 ) -> CameraPath | None:
     """None if there is nowhere to fly."""
     frame, probe = location.frame, Probe(location.scene)
-    points, normals = surface_points(location, rng)
+    points, normals, terrain = sample_surfaces(location, rng)
     if len(points) < 100:
         return None
-    sights = Sights(probe, location, points[: 2 * _POINTS], aspect)
+    sights = Sights(probe, location, points[: 2 * _POINTS], terrain, aspect)
     roadmap = _main_part(joined(probe, frame, viewpoints(sights, points, normals, rng)), sights)
     if roadmap is None:
         return None

@@ -11,7 +11,6 @@ from ...scene._probe import Probe
 from ..location import Location
 
 FOV = 72.0
-_DRAWN, _MOST_TRIANGLES = 60_000, 400_000
 _RAYS = 400  # round a viewpoint, to judge how open its views are
 
 
@@ -22,40 +21,13 @@ def toward(yaws: Any, pitches: Any) -> Floats:
     )
 
 
-def surface_points(location: Location, rng: np.random.Generator) -> tuple[Floats, Floats]:
-    """Points and their normals, in a random order. They are spread by area, with more where there is detail."""
-    scene, parts = location.scene, []
-    stride = scene.triangle_count // _MOST_TRIANGLES + 1
-    for item in scene.objects:
-        for mesh in item.meshes:
-            if mesh.triangle_count:
-                rows = mesh.indices[rng.integers(stride) :: stride]
-                parts.append(mesh.vertices[rows] @ item.matrix[:3, :3].T + item.matrix[:3, 3])
-    corners = location.frame.to_metres(np.concatenate(parts))
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    areas = np.linalg.norm(normals, axis=1) / 2
-    normals /= np.maximum(2 * areas, 1e-300)[:, None]
-    low, high = location.box + [[-1], [1]]
-    footprint = float(np.prod((high - low)[::2]))
-    # Open ground is not a sight, however much of it there is.
-    ground = np.abs(normals[:, 1]) > 0.9
-    sprawls = np.ptp(location.frame.to_metres(scene.bounds), axis=0).max() > 1.5 * (high - low).max()
-    worth = np.minimum(areas, footprint) * np.where(
-        ground, 0.1 if sprawls or areas[ground].sum() > 3 * areas[~ground].sum() else 1, 1
-    )
-    chances = 0.85 * worth / worth.sum() + 0.15 * np.sqrt(worth) / np.sqrt(worth).sum()
-    chosen = rng.choice(len(corners), _DRAWN, p=chances)
-    points = np.einsum("ni,nij->nj", rng.dirichlet((1, 1, 1), _DRAWN), corners[chosen])
-    inside = ((points >= low) & (points <= high)).all(axis=1)
-    return points[inside], normals[chosen[inside]]
-
-
 class Sights:
     """A sample of the surfaces, each point of which counts the same. `size` is the place's, in metres."""
 
-    def __init__(self, probe: Probe, location: Location, points: Floats, aspect: float) -> None:
+    def __init__(self, probe: Probe, location: Location, points: Floats, terrain: set[int], aspect: float) -> None:
         self.probe, self.frame, self.points = probe, location.frame, points
         self._backs_show = probe.two_sided
+        self._dull = np.array([id(material) in terrain for material in probe.materials])
         self.size = float(np.linalg.norm(np.ptp(points[:, ::2], axis=0)))
         self._slopes = math.tan(math.radians(FOV) / 2) * np.array([aspect, 1]) * 0.94
         turns = np.arange(_RAYS) * math.pi * (3 - math.sqrt(5))
@@ -92,7 +64,7 @@ class Sights:
         """Which points nothing hides. The back of a one-sided face is not drawn, so it does not count."""
         offsets = (self.points if points is None else points) - eye
         lengths = np.maximum(np.linalg.norm(offsets, axis=1), 1e-9)
-        distances, drawn = self._cast(eye, offsets / lengths[:, None], lengths * 1.001)
+        distances, drawn, _ = self._cast(eye, offsets / lengths[:, None], lengths * 1.001)
         seen: NDArray[np.bool_] = drawn & (distances > lengths * 0.999) & (lengths < 0.7 * self.size + 10)
         return seen
 
@@ -100,14 +72,16 @@ class Sights:
         """For each yaw and pitch: the points in the picture, and how good a picture it is, from −1 to 1."""
         framed = np.zeros((len(looks), len(self.points)), bool)
         framed[:, visible] = self._in_picture(self.points[visible] - eye, looks) > 0
-        distances, drawn = self._cast(eye, self._rays, 3 * self.size)
+        distances, drawn, dull = self._cast(eye, self._rays, 3 * self.size)
         # A wall in the face is worse than sky, and both are worse than anything at a good distance.
         close = np.clip(distances / np.clip(self.size / 12, 1.2, 8), 0, 1)
         merit = np.where(np.isinf(distances), -0.15, np.where(drawn, 2 * close - 1, -1.0))
         floor = (self._rays[:, 1] < -0.25) & drawn  # which is bound to be near
         merit = np.where(floor, np.minimum(merit + 0.5, 0.2), merit)
+        if self._dull.any():  # what stands on open ground is a small part of any picture, and counts for more
+            merit = np.where(dull, np.minimum(merit, -0.15), np.where(merit > 0, 3 * merit, merit))
         weights = self._in_picture(self._rays, looks)
-        return framed, weights @ merit / np.maximum(weights.sum(axis=1), 1e-9)
+        return framed, np.minimum(weights @ merit / np.maximum(weights.sum(axis=1), 1e-9), 1)
 
     def _in_picture(self, offsets: Floats, looks: Floats) -> Floats:
         """1 in the middle of each picture, falling to 0 at its edges."""
@@ -118,12 +92,12 @@ class Sights:
         weights: Floats = np.maximum(ahead - edge, 0) / np.maximum(ahead, 1e-9)
         return weights
 
-    def _cast(self, eye: Floats, ways: Floats, limits: Any) -> tuple[Floats, NDArray[np.bool_]]:
+    def _cast(self, eye: Floats, ways: Floats, limits: Any) -> tuple[Floats, NDArray[np.bool_], NDArray[np.bool_]]:
         frame = self.frame
         starts = np.broadcast_to(frame.to_world(eye), ways.shape)
         found = self.probe.cast(starts, self._in_world(ways), limits * frame.scale)
         drawn = (found.instances > 0) & (~found.behind | self._backs_show[found.instances])
-        return found.distances / frame.scale, drawn
+        return found.distances / frame.scale, drawn, self._dull[found.instances]
 
     def _in_world(self, ways: Floats) -> Floats:
         turned: Floats = self.frame.to_world(ways) / self.frame.scale

@@ -54,10 +54,11 @@ def tour_of_thing(
         fitting = max(fitting, float((np.maximum(np.abs(right) / aspect, np.abs(up)) / slope - ahead).max()))
     nearest = max(0.5 * fitting, 1.15 * reach)
     distances = nearest * (fitting / nearest) ** revealed
-    path = CameraPath(
-        aim - turns @ np.array(frame.axes.forward) * distances[:, None], wxyz=wxyz, fps=fps, axes=frame.axes
-    )
-    path._columns |= {"fov": repeated(_FOV, len(path)), "subject": repeated(aim, len(path))}
+    # From close by it looks at the upper part, where a head would be.
+    aims = aim + np.outer(0.25 * size[1] * frame.scale * (1 - revealed), frame.axes.up)
+    eyes = aims - turns @ np.array(frame.axes.forward) * distances[:, None]
+    path = CameraPath(eyes, wxyz=wxyz, fps=fps, axes=frame.axes)
+    path._columns |= {"fov": repeated(_FOV, len(path)), "subject": aims}
     return path
 
 
