@@ -24,22 +24,22 @@ def main(level, start, *seeds):
     triangles = world_triangles(location.scene)
     voxels = Voxels(triangles, 0.25)
     reachable = voxels.centres(voxels.flood(np.array(start.split(","), float), 0.3))
+    rng = np.random.default_rng(0)
     # Half of the eyes are near surfaces, or nearly all would be in the open sky.
     near = reachable[voxels.room[voxels.index(reachable)] < 2]
-    rng = np.random.default_rng(0)
-    coverage = Coverage(triangles, np.vstack([rng.choice(each, 1000) for each in (reachable, near)]), 10_000)
+    eyes = np.vstack([rng.choice(each, 1500) for each in (reachable, near)])
+    anywhere = Coverage(triangles, eyes, 10_000)
+    floored = anywhere.mesh.ray.intersects_any(eyes, np.tile(-np.array(location.frame.axes.up), (len(eyes), 1)))
+    over_floors = Coverage(triangles, eyes[floored], 10_000)
     plan_tour(location, seconds=2)
     for seed in map(int, seeds or "0"):
         began = time.perf_counter()
         path = plan_tour(open_location(Path(level), None, None), seconds=60, seed=seed)
-        taken, speeds = (
-            time.perf_counter() - began,
-            np.linalg.norm(np.diff(path.positions, axis=0), axis=1)[60:-60] * 30,
-        )
-        print(
-            f"Seed {seed}: sees {coverage.of(list(path)[::6]):.1%}, turns at most {turns(path).max() * 30:.0f} degrees a "
-            f"second, flies at {speeds.min():.1f} to {speeds.max():.1f}, and is loaded and planned in {taken:.1f} s"
-        )
+        taken, views = time.perf_counter() - began, list(path)[::6]
+        speeds = np.linalg.norm(np.diff(path.positions, axis=0), axis=1)[60:-60] * path.fps
+        print(f"Seed {seed}, loaded and planned in {taken:.1f} s")
+        print(f"  sees {anywhere.of(views):.1%} of all that can be seen, {over_floors.of(views):.1%} from over a floor")
+        print(f"  turns at most {turns(path).max() * path.fps:.0f}°/s, at {speeds.min():.1f} to {speeds.max():.1f} u/s")
 
 
 if __name__ == "__main__":

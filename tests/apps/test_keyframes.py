@@ -1,12 +1,18 @@
 """Making a path in `camrig play`."""
 
+import dataclasses
+import math
 import signal
 
 import pytest
 
-from camrig import paths
+from camrig import Axes, Director, FixedCamera, paths
+from camrig._apps.arena import arena
+from camrig._apps.keyframer import Keyframer
+from camrig.game import Game, Input
 
 from support import near
+from support.geometry import distances, level, world_triangles
 from support.window import playing
 
 PLAY = ("camrig", "play", "--size", "480x270", "--quality", "low", "--camera", "fly")
@@ -48,3 +54,26 @@ def test_quitting_loses_no_keyframes(display, tmp_path, end):
     if end == signal.SIGINT:
         assert "path.unsaved-2.toml" in window.errors
         near(paths.load(tmp_path / "flight.toml")[-1].position, places[-1], 0.02)
+
+
+def test_keyframes_are_led_round_a_wall(tmp_path):
+    scene = level(Axes.Y_UP, ((0, 2, 0), (1, 4, 6)))
+    begun = paths.from_keyframes([(-4, 2, 0)])
+    keyframer = Keyframer(dataclasses.replace(arena(None), scene=scene), tmp_path / "a.toml", begun)
+    with Game(scene) as game:
+        game.add(keyframer)
+        game.screen.director = Director(FixedCamera((4, 2, 0)))
+        for key in ((), "k", (), "enter"):
+            game.step(0.1, Input(key))
+    saved = paths.load(tmp_path / "a.toml")
+    near([key.eye for key in saved.keyframes], [(-4, 2, 0), (4, 2, 0)])
+    assert distances(world_triangles(scene), saved.positions).min() >= 0.25
+
+
+def test_t_starts_and_stops_a_tour(display, tmp_path):
+    with playing(display, tmp_path, *PLAY) as window:
+        home = window.do("sleep", 0.3)["position"]
+        window.xdotool("key", "t")
+        window.until(lambda state: math.dist(state["position"], home) > 1, seconds=120)
+        window.xdotool("key", "t")
+        window.until(lambda state: math.dist(state["position"], home) < 0.01)

@@ -1,30 +1,28 @@
 """Make a camera path while playing: drop keyframes, or record a flight."""
 
 import contextlib
+import dataclasses
+import functools
 import itertools
 import logging
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
-from .. import Axes, CamrigError, Tick, View
+from .. import CamrigError, View
 from .._core.text import plain
 from ..game import Actor, Canvas, Input
-from ..paths import CameraPath, Keyframe, PathCamera, from_keyframes, from_views
+from ..paths import CameraPath, Keyframe, from_keyframes, from_views
+from ..scene import Scene, mend_path
+from .errand import in_background
+from .level import Level
+from .preview import Preview
 
-KEYS = "K\tdrop a keyframe\nU\tundo one\nP\tpreview\nEnter\tsave them\nL\trecord a live flight"
+KEYS = "K\tdrop a keyframe\nU\tundo one\nP\tpreview\nEnter\tsave them\nL\trecord a live flight\nT\ttour"
 _RAIL = "#ffd84d"
-
-
-class Preview:
-    """The Director's last stage. While it has a rig, that takes over the picture."""
-
-    def __init__(self) -> None:
-        self.rig: PathCamera | None = None
-
-    def step(self, view: View, tick: Tick) -> View:
-        return view if self.rig is None else self.rig.step(view, tick)
+_CLEARANCE = 0.25  # metres
 
 
 class Keyframer(Actor):
@@ -35,10 +33,13 @@ class Keyframer(Actor):
         path: What `file` holds now, if anything.
     """
 
-    def __init__(self, axes: Axes, file: Path | None = None, path: CameraPath | None = None) -> None:
+    def __init__(self, level: Level, file: Path | None = None, path: CameraPath | None = None) -> None:
         super().__init__()
         self.preview, self.keys = Preview(), list(path.keyframes or ()) if path else []
-        self._world, self._path, self._saved = axes, path, list(self.keys)
+        self._world, self._path, self._saved = level.frame.axes, path, list(self.keys)
+        self._walls, self._clearance = Scene(level.scene.objects), _CLEARANCE * level.frame.scale
+        self._routing: tuple[CameraPath, Future[CameraPath]] | None = None
+        self._routed = path
         # A path with no keyframes can be previewed, but is never written over.
         self._file = file if path is None or self.keys else None
         self._original = path if self.keys else None
@@ -49,28 +50,29 @@ class Keyframer(Actor):
         assert self.game is not None
         if self._flight is not None:
             self._flight.append((self.game.time - dt, self.game.view))
-        previewing = self.preview.rig is not None
-        if input.pressed("k") and not previewing:
+        if input.pressed("k") and self.preview.key != "P":
             self._change([*self.keys, Keyframe.from_view(self.game.view)])
         if input.pressed("u") and self.keys:
-            self._change(self.keys[:-1])
+            self._change([*self.keys[:-2], *(dataclasses.replace(key, via=()) for key in self.keys[-2:-1])])
+        self._route(wait=input.pressed("enter", "p"))
         if input.pressed("enter"):
             self._save()
         if input.pressed("l"):
             recording = self._flight is not None
             self._end_flight()
             self._flight = None if recording else []
-        if input.pressed("p") and self._path is None:
-            self._say("Drop some keyframes first, with K")
-        elif input.pressed("p") or (self.preview.rig is not None and self.preview.rig.finished):
-            self.preview.rig = None if previewing or self._path is None else PathCamera(self._path)
+        if input.pressed("p"):
+            if self._path is None:
+                self._say("Drop some keyframes first, with K")
+            elif self.preview.key == "P":
+                self.preview.stop()
+            else:
+                self.preview.play(self._path, "Preview", "P")
 
     def draw(self, canvas: Canvas) -> None:
         if self._flight:
             canvas.text(f"Recording, {self._flight[-1][0] - self._flight[0][0]:.0f} s; L stops", "top", color="#ff8a80")
-        if self.preview.rig is not None:
-            canvas.text("Preview; P stops", "top")
-        elif self._path is not None:
+        if self._path is not None and not self.preview.key:
             canvas.line(self._path._columns["position"][:: len(self._path) // 600 + 1], color=_RAIL)
             for number, key in enumerate(self.keys, 1):
                 canvas.text(number, canvas.view.project(key.eye), size=12, color=_RAIL)
@@ -82,9 +84,33 @@ class Keyframer(Actor):
             logging.getLogger("camrig").warning("camrig: the unsaved keyframes are in %s", plain(self._spare))
 
     def _change(self, keys: list[Keyframe]) -> None:
-        self.keys, self._path, self.preview.rig = keys, self._through(keys) if keys else None, None
+        self.keys, self._path = keys, self._through(keys) if keys else None
+        if self.preview.key == "P":
+            self.preview.stop()
         self._say(f"{len(keys)} keyframe{'s' * (len(keys) != 1)}")
-        if self._path is None or keys == self._saved:
+        self._keep_spare()
+
+    def _route(self, *, wait: bool) -> None:
+        """Lead the path round walls. One search runs at a time, and its result is dropped if the keys have changed."""
+        while self._path is not None and self._path is not self._routed:
+            if self._routing is None:
+                work = functools.partial(mend_path, self._walls, self._path, clearance=self._clearance)
+                self._routing = self._path, in_background(work)
+            asked, search = self._routing
+            if not (wait or search.done()):
+                return
+            error, self._routing = search.exception(), None
+            if asked is not self._path:
+                continue
+            if isinstance(error, CamrigError):
+                self._say(f"The path goes through a wall: {plain(error)}")
+            elif search.result() is not asked:
+                self._path = search.result()
+                self._keep_spare()
+            self._routed = self._path
+
+    def _keep_spare(self) -> None:
+        if self._path is None or self.keys == self._saved:
             self._drop_spare()
         else:
             stem = "path" if self._file is None else self._file.stem

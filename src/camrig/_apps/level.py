@@ -65,6 +65,7 @@ class Level:
         centre: What a flight looks at, if not where it is going.
         radio: Where a sound comes from.
         backdrop: Drawn, but not solid.
+        source: The scene as it was in its file, and the box of metres round what is worth seeing in it.
     """
 
     title: str
@@ -79,6 +80,7 @@ class Level:
     radio: glm.dvec3 | None = None
     backdrop: Scene = field(default_factory=lambda: Scene(()))
     sky: Sky = field(default_factory=Sky)
+    source: tuple[Scene, Floats] | None = None
 
     @property
     def focus(self) -> glm.dvec3 | None:

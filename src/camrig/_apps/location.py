@@ -14,7 +14,7 @@ from ..paths import CameraPath, PathWarning
 from ..paths._formats.common import likely_axes
 from ..scene import Scene
 from . import arena
-from .level import Frame
+from .level import Frame, Level
 from .own_level import ground_under, open_scene, sky_over
 from .survey import survey
 
@@ -56,10 +56,15 @@ class Location:
         return game
 
 
+def location_of(level: Level) -> Location:
+    """With a collider of its own, which has no players in it, and which another thread may use."""
+    scene, box = level.source or (level.scene, np.array(level.scene.bounds))
+    return Location(Scene(scene.objects), level.backdrop, level.frame, box, level.exhibit is None)
+
+
 def open_location(path: Path | None, axes: Axes | None, scale: float | None, is_place: bool | None = None) -> Location:
     if path is None:
-        level = arena.arena(None)
-        return Location(level.scene, level.backdrop, level.frame, np.array(level.scene.bounds), True)
+        return location_of(arena.arena(None))
     scene, backdrop = open_scene(path, axes)
     found = survey(scene, path, axes, scale, None, is_place)
     return Location(scene, backdrop, found.frame, found.box, found.is_place)

@@ -45,7 +45,8 @@ def open_level(
     found = survey(scene, path, axes, scale, start)
     wanted = None if start is None else found.frame.to_metres(start)
     level = _place(path.name, scene, found, wanted) if found.is_place else None
-    return dataclasses.replace(level or _exhibit(path.name, scene, found, wanted), backdrop=sky)
+    level = level or _exhibit(path.name, scene, found, wanted)
+    return dataclasses.replace(level, backdrop=sky, source=(scene, found.box))
 
 
 def _place(title: str, scene: Scene, found: Survey, start: Floats | None) -> Level | None:

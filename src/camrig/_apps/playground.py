@@ -13,6 +13,7 @@ from ..game import Actor, AudioComponent, Canvas, Game, Input, MeshComponent
 from . import models, sounds
 from .car import Car
 from .debug import draw_debug
+from .guide import Guide
 from .keyframer import KEYS, Keyframer
 from .level import Level
 from .modes import MODES, Cast, FirstPerson, Mode
@@ -75,6 +76,8 @@ class Playground(Game):
         self._sequence: Cutscene | None = None
         self._by_hand = False
         self.keyframer = keyframer and self.add(keyframer)
+        if keyframer is not None:
+            self.add(Guide(level, keyframer.preview))
         self.own_shots = None if shots is None else OwnShots(shots, self.cast, frame.axes, lens)
         if self.own_shots is None:
             self.modes: dict[str, Mode] = {kind.name: kind(self.cast) for kind in MODES}
@@ -133,7 +136,8 @@ class Playground(Game):
 
     def draw(self, canvas: Canvas) -> None:
         mode = self.mode
-        if self.keyframer is not None and self.keyframer.preview.rig is not None:
+        if self.keyframer is not None and self.keyframer.preview.key:
+            canvas.text(self.keyframer.preview.caption, "top")
             return
         if isinstance(mode, FirstPerson) and self.director.weights[self.director.live] > 0.99:
             metre = self.scale

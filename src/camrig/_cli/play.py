@@ -41,7 +41,7 @@ def play(
             raise InputError(f"{path}: no such file; a new one for keyframes must end in .toml or .csv")
     level = options.open_level(scene, start, up, scale)
     axes = level.frame.axes
-    keyframer = Keyframer(axes, path, in_world(known, path, axes, None, {}) if path and known else None)
+    keyframer = Keyframer(level, path, in_world(known, path, axes, None, {}) if path and known else None)
     settings: dict[str, Any] = {"avatar": model, "shots": shots, "size": pixels, "quality": quality.value}
     try:
         Playground(level, camera=camera and camera.value, keyframer=keyframer, **settings).run()

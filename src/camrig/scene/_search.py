@@ -135,7 +135,7 @@ def _explore(world: Any, cells: Array, kinds: Array, parents: Array, radius: flo
             elif kinds[other] == _OPEN and parents[side, other] < 0:
                 point = _at(cells, other, _POINT)
                 cramped = max(1 - (cells[other, _ROOM] - radius) / (2 * radius), 0.0)
-                further = cost + _apart(here, point) * (1 + 0.6 * cramped)
+                further = cost + _apart(here, point) * (1 + 0.6 * cramped + 20 * max(cramped - 0.8, 0.0))
                 heapq.heappush(queue, (further + _GREED * _apart(point, goal), further, other, cell))
         side = 1 - side
     return _GAVE_UP, 0

@@ -37,14 +37,14 @@ def sample_surfaces(location: Location, rng: np.random.Generator) -> Surfaces:
     low, high = location.box + [[-1], [1]]
     worth, flat, terrain = np.minimum(areas, np.prod((high - low)[::2])), np.abs(normals[:, 1]) > 0.9, set[int]()
     sprawls = np.ptp(location.frame.to_metres(scene.bounds), axis=0).max() > 1.5 * (high - low).max()
-    # Open ground is not a sight, however much of it there is, and nor are the hills that are made of the same stuff.
+    # Open ground is not a sight, however much of it there is. Nor are hills of the same stuff, or undersides.
     if sprawls or areas[flat].sum() > 3 * areas[~flat].sum():
         kind, rows = np.unique(materials[flat], return_inverse=True)
         widespread = kind[np.bincount(rows, areas[flat]) > 0.25 * areas[flat].sum()]
         hills = np.isin(materials, widespread) & ~flat
         if areas[hills].sum() < 0.95 * areas[~flat].sum():
             flat, terrain = flat | hills, set(widespread.tolist())
-        worth = worth * np.where(flat, _WORTH_OF_GROUND, 1)
+        worth = worth * np.where(flat | (normals[:, 1] < -0.3), _WORTH_OF_GROUND, 1)
     if not worth.any():
         return Surfaces(normals[:0], normals[:0], terrain)
     chances = 0.85 * worth / worth.sum() + 0.15 * np.sqrt(worth) / np.sqrt(worth).sum()
