@@ -58,7 +58,7 @@ def test_quitting_loses_no_keyframes(display, tmp_path, end):
 
 def test_keyframes_are_led_round_a_wall(tmp_path):
     scene = level(Axes.Y_UP, ((0, 2, 0), (1, 4, 6)))
-    begun = paths.from_keyframes([(-4, 2, 0)])
+    begun = paths.from_keyframes([paths.Keyframe((-4, 2, 0), aim=(0, 2, -9))])
     keyframer = Keyframer(dataclasses.replace(arena(None), scene=scene), tmp_path / "a.toml", begun)
     with Game(scene) as game:
         game.add(keyframer)

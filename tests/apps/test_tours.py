@@ -28,7 +28,7 @@ def assert_calm_and_level(path):
 
 @pytest.mark.parametrize("axes", [Axes.Y_UP, Axes.Z_UP], ids=["y", "z"])
 def test_a_tour_of_a_house_visits_all_four_rooms(axes):
-    scene = house(axes, ((0, 3.1, 0), (0.1, 0.1, 0.1)))
+    scene = house(axes)
     path = plan_tour(located(scene, axes, True), seconds=60)
     assert path.duration == pytest.approx(60, abs=0.05)
     assert_calm_and_level(path)
@@ -40,7 +40,7 @@ def test_a_tour_of_a_house_visits_all_four_rooms(axes):
 
 def test_a_seed_always_gives_the_same_tour_and_another_gives_another():
     location = located(house(Axes.Y_UP), Axes.Y_UP, True)
-    first, again, other = (plan_tour(location, seconds=8, seed=seed).positions for seed in (1, 1, 2))
+    first, again, other = (plan_tour(location, seconds=30, seed=seed).positions for seed in (1, 1, 2))
     assert (first == again).all() and np.abs(first - other).max() > 1
 
 

@@ -135,7 +135,7 @@ def _explore(world: Any, cells: Array, kinds: Array, parents: Array, radius: flo
             elif kinds[other] == _OPEN and parents[side, other] < 0:
                 point = _at(cells, other, _POINT)
                 cramped = max(1 - (cells[other, _ROOM] - radius) / (2 * radius), 0.0)
-                further = cost + _apart(here, point) * (1 + 0.6 * cramped + 20 * max(cramped - 0.8, 0.0))
+                further = cost + _apart(here, point) * (1 + 0.6 * cramped)
                 heapq.heappush(queue, (further + _GREED * _apart(point, goal), further, other, cell))
         side = 1 - side
     return _GAVE_UP, 0
@@ -161,7 +161,8 @@ def search(probe: Probe, ends: Floats, radius: float, rounds: int = 4) -> Outcom
                 while chain[-1] != side:
                     chain.append(int(parents[side, chain[-1]]))
             way = cells[chains[0][:0:-1] + chains[1], _POINT:_ROOM]
-            if (length := float(np.linalg.norm(np.diff(way, axis=0), axis=1).sum())) < shortest:
+            # What only a closer look finds is a tighter squeeze, so it has to be worth it.
+            if (length := float(np.linalg.norm(np.diff(way, axis=0), axis=1).sum())) < 0.85 * shortest:
                 best, shortest = way, length
             # A long way round may be for want of a small opening, which is worth a closer look if that is cheap.
             if shortest < _ROUNDABOUT * math.dist(*ends) or np.count_nonzero(kinds) > _CHEAP or round == 2:

@@ -1,5 +1,6 @@
 """Fly through a place: choose the way that sees the most, smooth it, and then choose where to look along it."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -44,10 +45,7 @@ def tour_of_place(
     seconds = seconds or float(np.clip(round(sights.size, -1), 20, 60))
     tick = max(_TICK, seconds / _MOST_TICKS)
     way = frame.to_world(_way(roadmap, sights, seconds, tick, float(np.clip(sights.size / 20, 0.6, 25))))
-    marks = np.array([0, *[-1] * (len(way) - 2), 1])
-    comfort = np.full(len(way), np.clip(sights.size / 40, 1.2, 4.0) * frame.scale)
-    band = Band(probe, way, comfort, marks, CLEARANCE * frame.scale)
-    band.relax(rounds=14, stiffness=2.0)
+    band = _smoothed(probe, way, sights.size, frame.scale)
     if (spline := band.proved(0.9 * CLEARANCE * frame.scale)) is None or not spline.length:
         return None
 
@@ -71,6 +69,24 @@ def _main_part(roadmap: Roadmap, sights: Sights) -> Roadmap | None:
     shares = [sights.seen_from(roadmap.places[group][:_SCOUTS]) for group in groups]
     sights.keep(slice(int(_POINTS / max(*shares, 0.5))))
     return roadmap.only(groups[int(np.argmax(shares))])
+
+
+def _smoothed(probe: Probe, way: Floats, size: float, metre: float) -> Band:
+    """Smoothing would pull a loop round a room out of it, so the way is pinned wherever it strays too far."""
+    marks = np.array([0, *[-1] * (len(way) - 2), 0])
+    comfort, slack = np.full(len(way), np.clip(size / 40, 1.2, 4.0) * metre), max(size / 15, 0.8) * metre
+    for _ in range(6):
+        band = Band(probe, way, comfort, marks.copy(), CLEARANCE * metre)
+        band.relax(rounds=14, stiffness=2.0)
+        pins, stretches = np.flatnonzero(marks >= 0), np.flatnonzero(band.marks >= 0)
+        for (first, last), (start, end) in zip(itertools.pairwise(pins), itertools.pairwise(stretches), strict=True):
+            curve = band.points[start : end + 1]
+            strays = np.linalg.norm(way[first:last, None] - curve, axis=2).min(axis=1)
+            if strays.max() > slack + np.linalg.norm(np.diff(curve, axis=0), axis=1).max() / 4:
+                marks[first + strays.argmax()] = 0
+        if np.count_nonzero(marks >= 0) == len(pins):
+            break
+    return band
 
 
 def _short(radians: Any) -> Any:

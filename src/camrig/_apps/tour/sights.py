@@ -51,7 +51,8 @@ class Sights:
             return eyes
         if backs[~behind].sum() < 0.1 * hits[~behind].sum():
             self._backs_show = np.zeros_like(self._backs_show)
-        return eyes[~behind]
+        in_the_open: Floats = eyes[~behind]
+        return in_the_open
 
     def seen_from(self, eyes: Floats) -> float:
         """Roughly what share of the points they see between them."""

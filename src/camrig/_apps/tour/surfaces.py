@@ -39,8 +39,8 @@ def sample_surfaces(location: Location, rng: np.random.Generator) -> Surfaces:
     sprawls = np.ptp(location.frame.to_metres(scene.bounds), axis=0).max() > 1.5 * (high - low).max()
     # Open ground is not a sight, however much of it there is. Nor are hills of the same stuff, or undersides.
     if sprawls or areas[flat].sum() > 3 * areas[~flat].sum():
-        kind, rows = np.unique(materials[flat], return_inverse=True)
-        widespread = kind[np.bincount(rows, areas[flat]) > 0.25 * areas[flat].sum()]
+        kind, which = np.unique(materials[flat], return_inverse=True)
+        widespread = kind[np.bincount(which, areas[flat]) > 0.25 * areas[flat].sum()]
         hills = np.isin(materials, widespread) & ~flat
         if areas[hills].sum() < 0.95 * areas[~flat].sum():
             flat, terrain = flat | hills, set(widespread.tolist())

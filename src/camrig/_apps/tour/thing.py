@@ -55,7 +55,7 @@ def tour_of_thing(
     nearest = max(0.5 * fitting, 1.15 * reach)
     distances = nearest * (fitting / nearest) ** revealed
     # From close by it looks at the upper part, where a head would be.
-    aims = aim + np.outer(0.25 * size[1] * frame.scale * (1 - revealed), frame.axes.up)
+    aims = aim + np.outer(0.25 * size[1] * frame.scale * (1 - revealed), np.array(frame.axes.up))
     eyes = aims - turns @ np.array(frame.axes.forward) * distances[:, None]
     path = CameraPath(eyes, wxyz=wxyz, fps=fps, axes=frame.axes)
     path._columns |= {"fov": repeated(_FOV, len(path)), "subject": aims}
