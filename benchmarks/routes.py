@@ -1,11 +1,13 @@
-"""Route seeded pairs of points, beside a voxel grid's shortest paths: python benchmarks/routes.py LEVEL [X,Y,Z]
+"""Route seeded pairs of points, beside a voxel grid's shortest paths: python benchmarks/routes.py LEVEL X,Y,Z [roofed]
 
 The point is anywhere in the level's open space. The judges share nothing with camrig's BVH.
+With `roofed`, only points with something overhead are drawn, as most others see each other across the sky.
 """
 
 import resource
 import sys
 import time
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -19,12 +21,15 @@ from support.voxels import Voxels
 CLEARANCE, VOXEL, PAIRS = 0.3, 0.25, 100
 
 
-def main(level, start="0,0,0"):
+def main(level, start, roofed=None):
     scene = camrig.scene.load(level)
     judge = Judge(scene)
     voxels = Voxels(judge.triangles, VOXEL)
     reachable = voxels.flood(np.array(start.split(","), float), CLEARANCE + VOXEL)
-    pairs = voxels.centres(reachable)[np.random.default_rng(0).choice(reachable.sum(), (PAIRS, 2))]
+    points = np.random.default_rng(0).choice(voxels.centres(reachable), 20_000)
+    if roofed:
+        points = list(islice((point for point in points if judge.crossed(point, point + (1e-3, 50, 2e-3))), 2 * PAIRS))
+    pairs = np.reshape(points[: 2 * PAIRS], (PAIRS, 2, 3))
     camrig.scene.route(scene, pairs[0], clearance=CLEARANCE)
     seconds, ratios, gaps = [], [], []
     for pair in pairs:

@@ -24,6 +24,7 @@ _UNSEEN, _OPEN, _SOLID = 0, -1, -2
 _ROOT, _FIRST_FREE = 2, 3  # rows 0 and 1 are the two ends
 _FOUND, _GAVE_UP = 2, 3  # or else the end that is shut in
 _GREED, _ROUNDABOUT, _CHEAP = 1.25, 2.0, 150_000
+_SQUEEZE, _TOLL = 1.25, 6.0  # in radii: a gap this tight costs as much as a way round this much longer
 _MOST_CELLS, _MOST_WAITING = 1_200_000, 3_000_000
 
 
@@ -95,6 +96,16 @@ def _classify(world: Any, cells: Array, kinds: Array, cell: int, used: int, radi
 
 
 @kernel
+def _passable(world: Any, cells: Array, start: int, end: int, radius: float) -> bool:
+    here, there = _at(cells, start, _POINT), _at(cells, end, _POINT)
+    length = _apart(here, there)
+    if length == 0 or length <= cells[start, _ROOM] + cells[end, _ROOM] - 2 * radius:
+        return True
+    way = (there[0] - here[0]) / length, (there[1] - here[1]) / length, (there[2] - here[2]) / length
+    return cast_one(world, here, way, radius, length)[0] == math.inf
+
+
+@kernel
 def _explore(world: Any, cells: Array, kinds: Array, parents: Array, radius: float, fineness: float) -> tuple[int, int]:
     """A* from both ends by turns, until they meet. An edge is swept only when it comes to be used."""
     used, pending = _FIRST_FREE, np.empty(1024, np.int64)
@@ -104,15 +115,16 @@ def _explore(world: Any, cells: Array, kinds: Array, parents: Array, radius: flo
         queue = queues[side]
         if not queue:
             return side, 0
-        _, cost, cell, parent = heapq.heappop(queue)
+        rank, cost, cell, parent = heapq.heappop(queue)
         if parents[side, cell] >= 0:
             continue
-        here, there = _at(cells, cell, _POINT), _at(cells, parent, _POINT)
-        length, size = _apart(here, there), min(radius, cells[parent, _ROOM] * (1 - 1e-9))
-        if length > max(cells[cell, _ROOM] + cells[parent, _ROOM] - 2 * radius, 0.0):
-            way = (here[0] - there[0]) / length, (here[1] - there[1]) / length, (here[2] - there[2]) / length
-            if cast_one(world, there, way, size, length)[0] < math.inf:
-                continue
+        if parent < 0:  # a squeeze, which has been paid for
+            parent = ~parent
+        elif not _passable(world, cells, parent, cell, _SQUEEZE * radius):
+            if _passable(world, cells, parent, cell, min(radius, cells[parent, _ROOM] * (1 - 1e-9))):
+                heapq.heappush(queue, (rank + _TOLL * radius, cost + _TOLL * radius, cell, ~parent))
+            continue
+        here = _at(cells, cell, _POINT)
         parents[side, cell] = parent
         if parents[1 - side, cell] >= 0:
             return _FOUND, cell
