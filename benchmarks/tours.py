@@ -27,10 +27,7 @@ def main(level, start, *seeds):
     rng = np.random.default_rng(0)
     # Half of the eyes are near surfaces, or nearly all would be in the open sky.
     near = reachable[voxels.room[voxels.index(reachable)] < 2]
-    eyes = np.vstack([rng.choice(each, 1500) for each in (reachable, near)])
-    anywhere = Coverage(triangles, eyes, 10_000)
-    floored = anywhere.mesh.ray.intersects_any(eyes, np.tile(-np.array(location.frame.axes.up), (len(eyes), 1)))
-    over_floors = Coverage(triangles, eyes[floored], 10_000)
+    coverage = Coverage(triangles, np.vstack([rng.choice(each, 1500) for each in (reachable, near)]), 10_000)
     plan_tour(location, seconds=2)
     for seed in map(int, seeds or "0"):
         began = time.perf_counter()
@@ -38,7 +35,7 @@ def main(level, start, *seeds):
         taken, views = time.perf_counter() - began, list(path)[::6]
         speeds = np.linalg.norm(np.diff(path.positions, axis=0), axis=1)[60:-60] * path.fps
         print(f"Seed {seed}, loaded and planned in {taken:.1f} s")
-        print(f"  sees {anywhere.of(views):.1%} of all that can be seen, {over_floors.of(views):.1%} from over a floor")
+        print(f"  sees {coverage.of(views):.1%} of all that can be seen")
         print(f"  turns at most {turns(path).max() * path.fps:.0f}°/s, at {speeds.min():.1f} to {speeds.max():.1f} u/s")
 
 
