@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from .._core.errors import InputError
-from .._core.files import read_bytes
+from .._core.reading import read_bytes
 from .._core.text import plain
 from . import options
 from . import path_options as flags

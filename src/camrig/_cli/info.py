@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 import typer
 
-from .._core.files import read_bytes
+from .._core.reading import read_bytes
 from .._core.text import plain
 from .._core.ups import up_name
 from . import options

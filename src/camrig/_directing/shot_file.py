@@ -8,8 +8,8 @@ from typing import Any
 from .._core import checks
 from .._core.axes import Axes
 from .._core.errors import FileError
-from .._core.files import decode_text, read_bytes
 from .._core.lens import Lens
+from .._core.reading import decode_text, read_bytes
 from .._core.view import DEFAULT_LENS
 from .director import Director
 

@@ -12,7 +12,7 @@ from urllib.parse import unquote, unquote_to_bytes
 import msgspec
 
 from .._core.errors import FileError
-from .._core.files import decode_text, find_beside, read_bytes
+from .._core.reading import decode_text, find_beside, read_bytes
 from . import schema
 
 T = TypeVar("T")

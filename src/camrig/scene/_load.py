@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .._core import checks
 from .._core.errors import FileError, InputError
-from .._core.files import read_bytes
+from .._core.reading import read_bytes
 from ._material import SceneWarning
 from ._scene import Scene
 

@@ -13,7 +13,7 @@ from PIL import Image
 
 from .._core import checks
 from .._core.errors import FileError
-from .._core.files import read_bytes
+from .._core.reading import read_bytes
 from ._color import ColorLike, as_color
 
 Wrap: TypeAlias = Literal["repeat", "clamp", "mirror"]

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from .._core.errors import FileError
-from .._core.files import decode_text, find_beside, read_bytes
+from .._core.reading import decode_text, find_beside, read_bytes
 from ._color import to_srgb
 from ._material import Material, Texture, open_image
 

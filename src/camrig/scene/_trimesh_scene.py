@@ -11,7 +11,7 @@ import numpy as np
 from trimesh.exchange import obj, ply, stl
 
 from .._core.errors import FileError
-from .._core.files import decode_text
+from .._core.reading import decode_text
 from ._material import Material, Texture, unpainted
 from ._mesh import Mesh, crease_normals, unit
 from ._obj import read_texture_image, tidy_obj

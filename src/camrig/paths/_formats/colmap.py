@@ -10,7 +10,8 @@ import numpy as np
 
 from ..._core.checks import Floats
 from ..._core.errors import FileError, InputError
-from ..._core.files import make_folder, read_bytes, replacing
+from ..._core.files import make_folder, replacing
+from ..._core.reading import read_bytes
 from .. import _columns as table
 from .. import _quaternions as quaternions
 from .._path import CameraPath

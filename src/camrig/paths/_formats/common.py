@@ -14,7 +14,8 @@ import numpy as np
 from ..._core.axes import Axes
 from ..._core.checks import Floats
 from ..._core.errors import InputError
-from ..._core.files import decode_text, read_bytes, replacing
+from ..._core.files import replacing
+from ..._core.reading import decode_text, read_bytes
 from ..._core.ups import UPS, up_name
 from .. import _columns as table
 from .. import _quaternions as quaternions

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..._core.checks import Floats
-from ..._core.files import read_bytes
+from ..._core.reading import read_bytes
 from .._clock import DEFAULT_FPS
 from .._making import rotations_of
 from .._path import CameraPath
