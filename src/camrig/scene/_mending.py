@@ -215,7 +215,7 @@ def _detour(probe: "Probe", points: Floats, first: int, last: int, clearance: fl
     blocked = np.flatnonzero(~probe.clear(hints[:-1], hints[1:], radius * (1 - 1e-6)))
     if len(blocked):
         begin, end = max(blocked[0] - 8, 0), min(blocked[-1] + 9, len(hints) - 1)
-        way = way_between(probe, hints[[begin, end]], clearance, rounds=3)[0]
+        way = way_between(probe, hints[[begin, end]], clearance)[0]
         if way is None:
             return None
         hints = np.vstack([hints[:begin], way, hints[end + 1 :]])

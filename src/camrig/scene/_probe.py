@@ -1,5 +1,6 @@
 """Many casts at once, for planners."""
 
+import functools
 import math
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -17,9 +18,11 @@ from ._compiled import announcing_compiles, kernel
 from ._scene import Scene
 
 _CASTS_A_THREAD, _THREADS = 1000, min(os.cpu_count() or 1, 8)
+# Threads would queue to count references to the arrays that they share.
+_cast_kernel = functools.partial(kernel, _nrt=False)
 
 
-@kernel
+@_cast_kernel
 def cast_one(
     world: Any, start: Any, way: Any, radius: float, limit: float
 ) -> tuple[float, float, float, float, bool, int]:
@@ -33,7 +36,7 @@ def cast_one(
     return distance, nx, ny, nz, behind, instance
 
 
-@kernel
+@_cast_kernel
 def _cast_all(world: Any, casts: Array, found: Array) -> None:
     for row in range(len(casts)):
         c = casts[row]

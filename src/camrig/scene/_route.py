@@ -100,15 +100,15 @@ def plan(
     return spline, np.flatnonzero(band.marks >= 0)[: len(plain_curve.points)]
 
 
-def way_between(probe: "Probe", ends: Floats, clearance: float, rounds: int = 4) -> tuple[Floats | None, int | None]:
+def way_between(probe: "Probe", ends: Floats, clearance: float, looks: int | None = None) -> tuple[Floats | None, int | None]:
     """Straight, clear legs; or else, perhaps, which end is shut in."""
     from ._band import shortened
-    from ._search import search
+    from ._search import LOOKS, search
 
     radius = clearance * SLACK
     if probe.clear(ends[:1], ends[1:], min(1.5 * radius, probe.room(ends, 2 * radius).min() * (1 - 1e-9))):
         return ends, None
-    way, shut_in = search(probe, ends, radius, rounds)
+    way, shut_in = search(probe, ends, radius, LOOKS[:looks])
     return None if way is None else shortened(probe, way, radius, _COMFORT[0] * clearance), shut_in
 
 

@@ -8,6 +8,7 @@ so the triangles need enclose nothing.
 
 import heapq
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,9 +24,24 @@ _HALF, _POINT, _ROOM = 3, 4, 7
 _UNSEEN, _OPEN, _SOLID = 0, -1, -2
 _ROOT, _FIRST_FREE = 2, 3  # rows 0 and 1 are the two ends
 _FOUND, _GAVE_UP = 2, 3  # or else the end that is shut in
-_GREED, _ROUNDABOUT, _CHEAP = 1.25, 2.0, 150_000
+_GREED = 1.25
+_ROUNDABOUT = 2.0  # times the straight distance: a way this long may be for want of a small opening
 _SQUEEZE, _TOLL = 1.25, 6.0  # in radii: a gap this tight costs as much as a way round this much longer
-_MOST_CELLS, _MOST_WAITING = 1_200_000, 3_000_000
+# Cells for all looks together, for one that is even, and for one that only hopes to shorten a way.
+_MOST_CELLS, _EVEN_CELLS, _SHORTCUT_CELLS = 1_200_000, 300_000, 80_000
+_MOST_WAITING = 3_000_000
+
+
+class Look(NamedTuple):
+    """Half the size of the last cells: `least` radii, or `growth` times their distance from the ends if that is more."""
+
+    least: float
+    growth: float
+
+
+# The even ones are for levels that are long and narrow, where growing cells would close the passage itself.
+LOOKS = (Look(1.5, 1 / 48), Look(0.75, 1 / 96), Look(1.5, 0.0), Look(0.375, 1 / 192), Look(0.75, 0.0))
+LOOKS += (Look(0.1875, 1 / 384),)
 
 
 class Outcome(NamedTuple):
@@ -69,7 +85,7 @@ def _climb(world: Any, cells: Array, cell: int, enough: float) -> None:
 
 
 @kernel
-def _classify(world: Any, cells: Array, kinds: Array, cell: int, used: int, radius: float, fineness: float) -> int:
+def _classify(world: Any, cells: Array, kinds: Array, cell: int, used: int, radius: float, look: Look) -> int:
     """Returns how many rows are in use."""
     centre, half = _at(cells, cell, 0), cells[cell, _HALF]
     reach, plenty = 1.74 * half, 1.74 * half + 4 * radius
@@ -81,7 +97,7 @@ def _classify(world: Any, cells: Array, kinds: Array, cell: int, used: int, radi
         kinds[cell] = _OPEN
     elif room + reach < radius:
         kinds[cell] = _SOLID
-    elif half * fineness <= max(1.5 * radius, from_ends / 48) or used + 8 > len(kinds):
+    elif half <= max(look.least * radius, look.growth * from_ends) or used + 8 > len(kinds):
         if room < radius + half:
             _climb(world, cells, cell, radius + half)
         kinds[cell] = _OPEN if cells[cell, _ROOM] >= radius else _SOLID
@@ -106,7 +122,7 @@ def _passable(world: Any, cells: Array, start: int, end: int, radius: float) -> 
 
 
 @kernel
-def _explore(world: Any, cells: Array, kinds: Array, parents: Array, radius: float, fineness: float) -> tuple[int, int]:
+def _explore(world: Any, cells: Array, kinds: Array, parents: Array, radius: float, look: Look) -> tuple[int, int]:
     """A* from both ends by turns, until they meet. An edge is swept only when it comes to be used."""
     used, pending = _FIRST_FREE, np.empty(1024, np.int64)
     queues = [(0.0, 0.0, 0, 0)], [(0.0, 0.0, 1, 1)]
@@ -139,7 +155,7 @@ def _explore(world: Any, cells: Array, kinds: Array, parents: Array, radius: flo
             if not touching:
                 continue
             if kinds[other] == _UNSEEN:
-                used = _classify(world, cells, kinds, other, used, radius, fineness)
+                used = _classify(world, cells, kinds, other, used, radius, look)
             if kinds[other] > 0:
                 for child in range(8):
                     pending[waiting + child] = kinds[other] + child
@@ -153,36 +169,64 @@ def _explore(world: Any, cells: Array, kinds: Array, parents: Array, radius: flo
     return _GAVE_UP, 0
 
 
-def search(probe: Probe, ends: Floats, radius: float, rounds: int = 4) -> Outcome:
-    """Straight, clear legs from one end to the other. Each round looks twice as closely as the last."""
-    box = np.vstack([probe.bounds, ends])
-    low, high = box.min(axis=0), box.max(axis=0)
-    # Sized from the radius, so that the last cells are alike in any scene. It is off centre, to miss round numbers.
-    half = 1.49 * radius * 2 ** math.ceil(math.log2((0.55 * (high - low).max() + 6 * radius) / (1.49 * radius)))
-    rooms, shut_in, best, shortest = probe.room(ends, 4 * radius), None, None, math.inf
-    for round in range(rounds):
-        cells, kinds = np.empty((_MOST_CELLS, 8)), np.zeros(_MOST_CELLS, np.int64)
-        parents = np.full((2, _MOST_CELLS), -1, np.int32)
-        cells[:2] = np.column_stack([ends, np.full(2, 3 * radius / 2**round), ends, rooms])
-        cells[_ROOT, :4] = *((low + high) / 2 + np.array([0.31, 0.17, 0.23]) * radius), half
-        with announcing_compiles():
-            result, meeting = _explore(probe.world, cells, kinds, parents, radius, float(2**round))
+def search(probe: Probe, ends: Floats, radius: float, looks: Sequence[Look] = LOOKS) -> Outcome:
+    """Straight, clear legs from one end to the other, by one look after another."""
+    best, shortest, shut_in, spare = None, math.inf, None, _MOST_CELLS
+    ruled_out = math.inf  # a look with no smaller cells than this, in radii, would learn nothing new
+    evenly = True
+    for look in looks:
+        if look.least >= ruled_out or not (look.growth or evenly):
+            continue
+        allowed = min(spare, _SHORTCUT_CELLS if best is not None else spare if look.growth else _EVEN_CELLS)
+        tree = _Tree(probe, ends, radius, look, allowed)
+        result, meeting = tree.explore()
+        spare -= (used := int(np.count_nonzero(tree.kinds)))
         if result == _FOUND:
-            chains = [[meeting], [meeting]]
-            for side, chain in enumerate(chains):
-                while chain[-1] != side:
-                    chain.append(int(parents[side, chain[-1]]))
-            way = cells[chains[0][:0:-1] + chains[1], _POINT:_ROOM]
+            way, evenly = tree.way_through(meeting), False
             # What only a closer look finds is a tighter squeeze, so it has to be worth it.
             if (length := float(np.linalg.norm(np.diff(way, axis=0), axis=1).sum())) < 0.85 * shortest:
                 best, shortest = way, length
-            # A long way round may be for want of a small opening, which is worth a closer look if that is cheap.
-            if shortest < _ROUNDABOUT * math.dist(*ends) or np.count_nonzero(kinds) > _CHEAP or round == 2:
+            if shortest < _ROUNDABOUT * math.dist(*ends) or 3 * used > _SHORTCUT_CELLS or look.least < 0.5:
                 break
-            continue
-        if result == _GAVE_UP:
-            break
-        # An end that has run out of places, but has been outside the scene, is not the one that is shut in.
-        reached = cells[parents[result] >= 0, _POINT:_ROOM]
-        shut_in = 1 - result if ((reached < low) | (reached > high)).any() else result
+        elif result == _GAVE_UP:
+            if look.growth:
+                break
+            evenly = False
+        else:
+            reached = tree.reached_from(result)
+            # An end that has run out of places, but has been outside the scene, is not the one that is shut in.
+            shut_in = 1 - result if ((reached < tree.low) | (reached > tree.high)).any() else result
+            if look.growth * np.linalg.norm(reached - ends[result], axis=1).max() < look.least * radius:
+                ruled_out = look.least
     return Outcome(best, shut_in)
+
+
+class _Tree:
+    """The arrays of one look, with room for `size` cells."""
+
+    def __init__(self, probe: Probe, ends: Floats, radius: float, look: Look, size: int) -> None:
+        self._settings, self._world = (radius, look), probe.world
+        box, size = np.vstack([probe.bounds, ends]), max(size, _FIRST_FREE)
+        self.low, self.high = box.min(axis=0), box.max(axis=0)
+        self.cells, self.kinds = np.empty((size, 8)), np.zeros(size, np.int64)
+        self.parents = np.full((2, size), -1, np.int32)
+        self.cells[:2] = np.column_stack([ends, np.full(2, 2 * look.least * radius), ends, probe.room(ends, 4 * radius)])
+        # Sized from the radius, so that the last cells are alike in any scene. It is off centre, to miss round numbers.
+        unit, needed = 1.49 * radius, 0.55 * (self.high - self.low).max() + 6 * radius
+        centre = (self.low + self.high) / 2 + np.array([0.31, 0.17, 0.23]) * radius
+        self.cells[_ROOT, :4] = *centre, unit * 2 ** math.ceil(math.log2(needed / unit))
+
+    def explore(self) -> tuple[int, int]:
+        with announcing_compiles():
+            return _explore(self._world, self.cells, self.kinds, self.parents, *self._settings)
+
+    def way_through(self, meeting: int) -> Floats:
+        chains = [[meeting], [meeting]]
+        for side, chain in enumerate(chains):
+            while chain[-1] != side:
+                chain.append(int(self.parents[side, chain[-1]]))
+        return self.cells[chains[0][:0:-1] + chains[1], _POINT:_ROOM]
+
+    def reached_from(self, side: int) -> Floats:
+        points: Floats = self.cells[self.parents[side] >= 0, _POINT:_ROOM]
+        return points

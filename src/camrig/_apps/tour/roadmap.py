@@ -85,7 +85,7 @@ def joined(probe: Probe, frame: Frame, places: Floats) -> Roadmap:
         if np.isinf(gaps.min()):
             break
         first, second = map(int, np.unravel_index(gaps.argmin(), gaps.shape))
-        way = way_between(probe, frame.to_world(roadmap.places[[first, second]]), CLEARANCE * frame.scale, rounds=1)[0]
+        way = way_between(probe, frame.to_world(roadmap.places[[first, second]]), CLEARANCE * frame.scale, looks=1)[0]
         if way is None:
             tried.add((first, second))
             continue
