@@ -4,12 +4,12 @@ import statistics
 import time
 
 
-def by_turns(rivals, rounds=7, summary=statistics.median):
+def by_turns(rivals, rounds=7, summary=statistics.median, clock=time.perf_counter):
     """The median, or another `summary`, of the seconds that each of these functions takes."""
     times = {name: [] for name in rivals}
     for _ in range(rounds):
         for name, work in rivals.items():
-            start = time.perf_counter()
+            start = clock()
             work()
-            times[name].append(time.perf_counter() - start)
+            times[name].append(clock() - start)
     return {name: summary(taken) for name, taken in times.items()}

@@ -113,3 +113,13 @@ def test_it_keeps_its_own_copy_of_the_points():
 def test_bad_input_is_named(message, call):
     with pytest.raises(CamrigError, match=message):
         call()
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_many_distances_give_the_same_points_in_any_order_as_one_at_a_time(closed):
+    rng = np.random.default_rng(3)
+    spline = Spline(rng.normal(size=(12, 3)).repeat([1, 2, 1] * 4, axis=0), closed=closed)
+    distances, order = np.linspace(-1, spline.length + 1, 40_000), rng.permutation(40_000)
+    points = spline.at(distances)
+    assert (points[order] == spline.at(distances[order])).all()
+    near(points[::97], [spline.at(distance) for distance in distances[::97].tolist()], 1e-12)

@@ -1,5 +1,7 @@
 """From distance along a chain of cubics to the cubic and its parameter."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,6 +18,34 @@ _NODES = 0.5 + 0.5 * np.array([-0.906179845938664, -0.5384693101056831, 0.0, 0.5
 _WEIGHTS = 0.5 * np.array(
     [0.2369268850561891, 0.4786286704993665, 0.5688888888888889, 0.4786286704993665, 0.2369268850561891]
 )
+
+
+class Rows(NamedTuple):
+    """Which entry of a table each of many places uses. Places that are in order come in runs, `counts` long."""
+
+    indices: NDArray[np.intp]
+    counts: NDArray[np.intp] | None = None
+
+    def of(self, table: NDArray[Any]) -> NDArray[Any]:
+        """A new array, with an entry of the table's last axis for each place."""
+        chosen: NDArray[Any] = table.take(self.indices, axis=-1)
+        return chosen if self.counts is None else chosen.repeat(self.counts, axis=-1)
+
+    def merged(self) -> "Rows":
+        """With runs of the same entry joined, as a long run is much quicker to fill."""
+        if self.counts is None:
+            return self
+        firsts = np.flatnonzero(np.append(True, self.indices[1:] != self.indices[:-1]))
+        return Rows(self.indices[firsts], np.add.reduceat(self.counts, firsts))
+
+
+def cubic(coefficients: Floats, t: Floats) -> Floats:
+    """From the rows for 1, t, t² and t³. It works in the last, as allocating would take longer than the sums."""
+    result: Floats = coefficients[3]
+    for row in coefficients[2::-1]:
+        result *= t
+        result += row
+    return result
 
 
 def _speeds(cubics: Floats, t: Floats) -> Floats:
@@ -65,7 +95,7 @@ class ArcLength:
         self._segments = segments[order]
         self._starts = np.concatenate([[0.0], ends[:-1]])
         # Rows: where the piece starts, 1 over its length, then the inverse cubic.
-        self._table = np.vstack([self._starts, 1 / np.maximum(lengths[order], 1e-300), inverse[order].T])
+        self._table = np.array([self._starts, 1 / np.maximum(lengths[order], 1e-300), *inverse[order].T])
 
     def locate(self, distance: float) -> tuple[int, float]:
         piece = int(self._starts.searchsorted(distance, "right")) - 1
@@ -73,8 +103,17 @@ class ArcLength:
         x = min((distance - start) * scale, 1.0)
         return int(self._segments[piece]), a + x * (b + x * (c + x * d))
 
-    def locate_all(self, distances: Floats) -> tuple[NDArray[np.intp], Floats]:
-        pieces = self._starts.searchsorted(distances, "right") - 1
-        start, scale, a, b, c, d = (row.take(pieces) for row in self._table)
-        x = np.minimum((distances - start) * scale, 1.0)
-        return self._segments.take(pieces), a + x * (b + x * (c + x * d))
+    def locate_all(self, distances: Floats) -> tuple[Rows, Floats]:
+        pieces = self._pieces(distances)
+        table = pieces.of(self._table)
+        x = distances - table[0]
+        x *= table[1]
+        return Rows(self._segments[pieces.indices], pieces.counts).merged(), cubic(table[2:], np.minimum(x, 1.0, out=x))
+
+    def _pieces(self, distances: Floats) -> Rows:
+        if len(distances) > 64 and (distances[1:] >= distances[:-1]).all():
+            first, last = self._starts.searchsorted(distances[[0, -1]], "right") - 1
+            if last - first < len(distances) // 4:
+                bounds = np.append(distances.searchsorted(self._starts[first : last + 1]), len(distances))
+                return Rows(np.arange(first, last + 1), bounds[1:] - bounds[:-1])
+        return Rows(self._starts.searchsorted(distances, "right") - 1)

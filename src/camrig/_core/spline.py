@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pyglm import glm
 
 from . import checks
-from .arclength import ArcLength
+from .arclength import ArcLength, Rows, cubic
 from .checks import Floats, PointLike
 from .errors import InputError
 
@@ -42,6 +42,7 @@ class Spline:
         self._cubics = _catmull_rom(self._points, self._alpha, self._closed, self._guide_ends)
         self._end = self._points[0 if closed else -2 if guide_ends else -1]
         self._arc = ArcLength(self._cubics)
+        self._columns = np.ascontiguousarray(self._cubics.transpose(2, 1, 0))
         # A segment of no length has no direction of its own, and takes that of the next one that has.
         self._moving = np.flatnonzero(self._cubics[:, 1:].any(axis=(1, 2)))
 
@@ -109,12 +110,10 @@ class Spline:
         places = checks.array(where, name)
         flat = places.ravel()
         points = np.empty((len(flat), 3))
-        columns = np.ascontiguousarray(self._cubics.transpose(2, 1, 0))
         for first in range(0, len(flat), _BLOCK):
             segments, t = self._locate_all(flat[first : first + _BLOCK], even)
-            for axis, column in enumerate(columns):
-                a, b, c, d = (row.take(segments) for row in column)
-                points[first : first + _BLOCK, axis] = a + t * (b + t * (c + t * d))
+            for axis, coefficients in enumerate(self._columns):
+                points[first : first + _BLOCK, axis] = cubic(segments.of(coefficients), t)
         if not self._closed:
             points[flat >= self._extent(even)] = self._end
         return points.reshape(*places.shape, 3)
@@ -128,18 +127,20 @@ class Spline:
         a, b, c, d = (glm.dvec3(*row) for row in self._cubics[segment].tolist())
         return a + (b + (c + d * t) * t) * t
 
-    def _locate_all(self, places: Floats, even: bool) -> tuple[NDArray[np.intp], Floats]:
+    def _locate_all(self, places: Floats, even: bool) -> tuple[Rows, Floats]:
         extent = self._extent(even)
-        places = places % extent if self._closed and extent else np.clip(places, 0.0, extent)
+        if not 0 <= places.min(initial=0) <= places.max(initial=0) < extent:
+            places = places % extent if self._closed and extent else np.clip(places, 0.0, extent)
         if even:
             return self._arc.locate_all(places)
         segments = np.minimum(places.astype(np.intp), self.segments - 1)
-        return segments, places - segments
+        return Rows(segments), places - segments
 
     def _directions(self, places: Floats, even: bool) -> Floats:
         if not len(self._moving):
             return np.zeros((len(places), 3))
-        segments, t = self._locate_all(places, even)
+        rows, t = self._locate_all(places, even)
+        segments = rows.of(np.arange(self.segments))
         moving = self._moving[np.minimum(self._moving.searchsorted(segments), len(self._moving) - 1)]
         t = np.where(moving == segments, t, moving < segments)[:, None]
         _, b, c, d = self._cubics[moving].transpose(1, 0, 2)

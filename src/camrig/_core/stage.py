@@ -1,6 +1,7 @@
 """What a stage is, and what it is told on each frame."""
 
 from dataclasses import KW_ONLY, dataclass, field
+from math import hypot
 from typing import Any, Protocol
 
 from pyglm import glm
@@ -33,8 +34,10 @@ class Controls:
     cursor: tuple[float, float] | None = None
 
     def __post_init__(self) -> None:
-        for name in ("yaw", "pitch", "zoom"):
-            object.__setattr__(self, name, checks.number(getattr(self, name), name))
+        yaw, pitch, zoom = self.yaw, self.pitch, self.zoom
+        if not (type(yaw) is type(pitch) is type(zoom) is float and hypot(yaw, pitch, zoom) < checks.LARGEST):
+            for name in ("yaw", "pitch", "zoom"):
+                object.__setattr__(self, name, checks.number(getattr(self, name), name))
         if self.pan is not _NO_PAN:
             object.__setattr__(self, "pan", checks.pair(self.pan, "pan"))
         if self.move is not _NO_MOVE:
@@ -88,9 +91,10 @@ class Tick:
     ) -> "Tick":
         """The constructor for the Director: it checks nothing."""
         tick = object.__new__(Tick)
-        vars(tick).update(
-            dt=dt, controls=controls, snap=snap, handover=handover, warp=+warp, shake=shake, _stepped=stepped
-        )
+        own = tick.__dict__
+        own["dt"], own["controls"], own["snap"] = dt, controls, snap
+        own["handover"], own["warp"], own["shake"] = handover, +warp, shake
+        own["_stepped"] = stepped
         return tick
 
 

@@ -1,6 +1,8 @@
 """What cameras follow and look at."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from types import FunctionType, MethodType
 from typing import Annotated, Any, TypeAlias
 
 from pyglm import glm
@@ -11,11 +13,14 @@ from .errors import InputError
 from .pose import IDENTITY, Pose
 
 Target: TypeAlias = PointLike | Pose | Callable[[], PointLike | Pose]
+_FUNCTIONS = frozenset({FunctionType, MethodType, partial})
 
 
 def read_target(target: Target, name: str = "target") -> tuple[glm.dvec3, glm.dquat]:
     """The target's position and rotation now. The caller must not change them in place."""
-    value = target() if callable(target) and not _is_struct(target) else target
+    value: Any = target
+    if type(value) in _FUNCTIONS or (callable(value) and not _is_struct(value)):
+        value = value()
     if isinstance(value, Pose):
         return value._position, value._rotation
     try:

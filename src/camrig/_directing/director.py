@@ -148,14 +148,11 @@ class Director(Checked):
         if controls is not None and not isinstance(controls, Controls):
             raise checks.wrong("controls", "a camrig.Controls", controls)
         blank, mixer, playhead = self._blank, self._mixer, self._playhead
-        same_size = type(viewport) is tuple and viewport == blank._viewport._as_size
-        if viewport is not None and not same_size and (frame := as_viewport(viewport)) != blank._viewport:
+        same_size = viewport is None or (type(viewport) is tuple and viewport == blank._viewport._as_size)
+        if not same_size and (frame := as_viewport(viewport)) != blank._viewport:
             blank = blank.replace(viewport=frame)
-        clocks = (
-            [(part, vars(part).copy()) for part in (mixer.weights, playhead) if part]
-            if playhead or self.blending
-            else ()
-        )
+        timed = playhead or mixer.weights.blending
+        clocks = [(part, vars(part).copy()) for part in (mixer.weights, playhead) if part] if timed else ()
         try:
             left = dt if playhead is None and self.chooser is None else self._direct(dt)
             view = mixer.update(self._shots, self.after, blank, dt, left, controls or NO_CONTROLS, self.shake)

@@ -81,8 +81,8 @@ class Mixer:
                     view, after = led, [stage for stage in after if stage is not guard]
         else:
             self._detour, self._was_round = None, False
-            view = self._step(weights.live, shots, blank, tick, since_switch)
-            self._running, self._heading = {weights.live: (view, None)}, None
+            view = self._step(live := weights.live, shots, blank, tick, since_switch)
+            self._running, self._heading = {live: (view, None)}, None
         if cutting and not view._cut:
             view = view._placed(view._position, view._rotation, view._subject)
             view._cut = True
@@ -121,8 +121,8 @@ class Mixer:
         return self._detour.step(guard, view, parts, goal._position, tick.dt)
 
     def _step(self, name: str, shots: Mapping[str, Stage], blank: View, tick: Tick, since_switch: float) -> View:
-        live, fresh = name == self.weights.live, name not in self._running
-        if fresh or name == self._late:
+        if (fresh := name not in self._running) or name == self._late:
+            live = name == self.weights.live
             handover = self._handover if live and fresh else None
             tick = Tick._trusted(
                 since_switch if live else tick.dt, tick.controls, fresh, handover, tick.warp, tick.shake, tick._stepped

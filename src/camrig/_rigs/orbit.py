@@ -91,7 +91,9 @@ class OrbitCamera(Checked):
         yaw, pitch = self._turn(view, tick)
         if self._only_turns(tick.controls):
             axes, pivot = view._axes, home + self._offset
-            vars(self).update(yaw=yaw, pitch=pitch, _springs=None, _rigid=(pivot, yaw, pitch, self.distance))
+            own = self.__dict__  # they need no checks
+            own["yaw"], own["pitch"], own["_springs"] = yaw, pitch, None
+            own["_rigid"] = pivot, yaw, pitch, self.distance
             rotation = from_attitude(math.radians(yaw % 360.0), math.radians(pitch % 360.0), 0.0, axes)
             arm = axes._from_local * self._slide - axes._forward * self.distance
             return view._placed(pivot + rotation * arm, rotation, pivot)
