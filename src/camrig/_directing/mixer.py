@@ -22,6 +22,7 @@ class Mixer:
         self.shown: View | None = None
         self.warp = _STILL
         self._last: View | None = None  # the same, before any pull back
+        self._earlier: tuple[View | None, float] = None, 0.0  # the view before that, and the seconds between them
         self._running: dict[str, tuple[View, glm.dvec3 | None]] = {}  # each shot's last view, and its angles in a blend
         self._heading: glm.dvec3 | None = None  # the blend's own angles
         self._handover: View | None = None
@@ -95,6 +96,7 @@ class Mixer:
             moved = view._position - self._last._position
             # A camera on a rail does not go with a warp, so take the warp out only if it went.
             view._velocity = (moved if self.warp is _STILL else min(moved, moved - self.warp, key=glm.length2)) / dt
+        self._earlier = self._last, dt
         self.shown, self._last = view if pull_back is None else pull_back.applied(view), view
         self._cutting, self._handover, self._late, self.warp = False, None, None, _STILL
         return self.shown
@@ -113,12 +115,20 @@ class Mixer:
             self._looked = live.weight + _LOOK_EVERY
             if not (self._was_round or is_blocked(guard, is_after and guard.keep_sight, self._last, parts)):
                 return view
-            self._detour = Detour(self._last, alone)
+            self._detour = Detour(self._unshaken(self._last), alone)
         assert self._detour is not None
         goal = live.view.steady
         if is_after:  # meanwhile it works on the shot that is coming, so that it is settled when the blend ends
             goal = guard.step(goal, Tick._trusted(tick.dt, tick.controls, fresh, None, tick.warp, tick.shake))
         return self._detour.step(guard, view, parts, goal._position, tick.dt)
+
+    def _unshaken(self, last: View) -> View:
+        """With the shake out of its velocity too, so that a shake never steers a detour."""
+        (before, dt), steady = self._earlier, last.steady
+        if before is None or not dt or last._cut:
+            return steady
+        sway = (last._position - steady._position) - (before._position - before.steady._position)
+        return steady.replace(velocity=last._velocity - sway / dt)
 
     def _step(self, name: str, shots: Mapping[str, Stage], blank: View, tick: Tick, since_switch: float) -> View:
         if (fresh := name not in self._running) or name == self._late:
