@@ -139,7 +139,7 @@ def test_a_point_cloud(tmp_path):
     ("name", "text", "cause"),
     [
         ("a.obj", "", "empty"),
-        ("a.obj", "<html>not found</html>", "no geometry"),
+        ("a.obj", "404: not found", "no geometry"),
         ("a.obj", "v 0 0 0\nf 1 2 3\n", "damaged"),
         ("a.obj", "v 0 0 0\nv nan 0 0\nv 1 1 1\nf 1 2 3\n", "NaN"),
         ("a.ply", PLY[:-18], "cut short"),

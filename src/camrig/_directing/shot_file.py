@@ -2,16 +2,17 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 from .._core import checks
 from .._core.axes import Axes
-from .._core.errors import FileError
+from .._core.blame import blaming, file_error
 from .._core.lens import Lens
-from .._core.reading import decode_text, read_bytes
+from .._core.reading import as_path, decode_lines, read_document
 from .._core.view import DEFAULT_LENS
 from .director import Director
+
+_LARGEST_FILE = 16 * 2**20
 
 
 def load_shots(
@@ -31,27 +32,19 @@ def load_shots(
         scale: World units to a metre. It multiplies the lengths that the file leaves at their defaults.
         stages: Dataclass stages of your own, which the file may then use by their class's name.
     """
-    import tomllib  # these take a while to import
-
+    from .._core.parsing import parse_toml  # these take a while to import
     from .places import dotted, line_of
     from .shot_reader import Mistake, Reader
 
-    if not isinstance(path, str | os.PathLike):
-        raise checks.wrong("path", "a file's path", path)
+    file = as_path(path, "path")
     if names is not None and not isinstance(names, Mapping):
         raise checks.wrong("names", "a mapping of names to targets and colliders", names)
-    file = Path(path)
-    text = decode_text(read_bytes(file)).replace("\r\n", "\n").replace("\r", "\n")
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        curly = "; use straight quotes" if any(quote in text for quote in "“”") else ""
-        raise FileError(f"{file}: this is not valid TOML: {error}{curly}") from None
-    try:
-        return Reader(names or {}, stages, checks.positive(scale, "scale")).director(
-            document, axes, checks.instance(Lens)(lens, "lens")
-        )
-    except Mistake as mistake:
-        line = line_of(text, mistake.place)
-        where = ": ".join(filter(None, [f"{file}:{line}" if line else str(file), dotted(mistake.place)]))
-        raise FileError(f"{where}: {mistake}") from None
+    reader = Reader(names or {}, stages, checks.positive(scale, "scale"))
+    axes, lens = checks.instance(Axes)(axes, "axes"), checks.instance(Lens)(lens, "lens")
+    with blaming(file):
+        text = decode_lines(read_document(file, _LARGEST_FILE))
+        try:
+            return reader.director(parse_toml(text), axes, lens)
+        except Mistake as mistake:
+            line, cause = line_of(text, mistake.place), ": ".join(filter(None, [dotted(mistake.place), str(mistake)]))
+            raise file_error(f"{file}:{line}" if line else file, cause) from None

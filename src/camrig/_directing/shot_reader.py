@@ -2,8 +2,9 @@
 
 import dataclasses
 import difflib
+import itertools
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from .._core import checks
@@ -56,11 +57,10 @@ class Mistake(Exception):
         self.place = place
 
 
-def _one_of(value: Any, choices: Iterable[str], kind: str, place: Place) -> str:
-    options = list(choices)
+def _one_of(value: Any, options: Collection[str], kind: str, place: Place) -> str:
     if isinstance(value, str) and value in options:
         return value
-    folded = {option.lower(): option for option in options}
+    folded = {option.lower(): option for option in itertools.islice(options, 1000)}
     near = difflib.get_close_matches(str(value)[:100].lower(), folded, 1, 0)
     listed = f" (of {', '.join(options)})" if 1 < len(options) <= 8 else ""
     hint = f"did you mean {folded[near[0]]!r}{listed}?" if near else f"there are no {kind}s"
@@ -120,6 +120,8 @@ class Reader:
         version = document.get("version")
         if type(version) is int and version > VERSION:
             raise Mistake(("version",), f"this camrig reads version {VERSION}, not {version}; upgrade camrig")
+        if "keyframes" in document or "poses" in document:
+            raise Mistake((), "this is a camera path, not a shot file; give it to --path")
         _table(document, (), ("version", "loop", "lens", "shots", "after", "blends", "sequence"))
         if type(version) is not int or version < 1:
             raise Mistake(() if version is None else ("version",), f"the file must begin with version = {VERSION}")
@@ -163,9 +165,10 @@ class Reader:
 
     def _blends(self, document: dict[str, Any], shots: Iterable[str]) -> BlendTable:
         blends: BlendTable = {}
+        ends = dict.fromkeys([*shots, ANY])
         for place, value in _tables(document.get("blends", []), ("blends",)):
             table = _table(value, place, ("from", "to", "seconds", "ease"), needed=["seconds"])
-            old, new = (_one_of(table.get(key, ANY), [*shots, ANY], "shot", (*place, key)) for key in ("from", "to"))
+            old, new = (_one_of(table.get(key, ANY), ends, "shot", (*place, key)) for key in ("from", "to"))
             if (old, new) in blends:
                 raise Mistake(place, f"there is already a blend from {old!r} to {new!r}")
             given = {"seconds": _plain(table["seconds"], False, False, (*place, "seconds"))}

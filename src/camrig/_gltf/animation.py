@@ -2,13 +2,13 @@
 
 import dataclasses
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 import numpy as np
 
 from .._core.checks import Floats
-from .accessors import read_accessor
+from .accessors import count_of, read_accessor
 from .document import Document
 from .schema import Index
 
@@ -27,7 +27,7 @@ class _Target(msgspec.Struct):
     extensions: _Extensions = msgspec.field(default_factory=_Extensions)
 
 
-class _Channel(msgspec.Struct):
+class Channel(msgspec.Struct):
     sampler: Index
     target: _Target
 
@@ -44,7 +44,7 @@ class _Sampler(msgspec.Struct):
 
 
 class Animation(msgspec.Struct):
-    channels: list[_Channel]
+    channels: list[Channel]
     samplers: list[_Sampler]
     name: str | None = None
 
@@ -52,7 +52,7 @@ class Animation(msgspec.Struct):
 def animations(document: Document) -> list[Animation]:
     try:
         return msgspec.convert(document.root.animations, list[Animation], strict=False)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise document.error(f"its animations are not valid glTF: {error}") from None
 
 
@@ -89,8 +89,9 @@ class Track:
         return cubic
 
 
-def read_track(document: Document, animation: Animation, channel: Any, width: int) -> Track:
+def read_track(document: Document, animation: Animation, channel: Channel, width: int) -> Track:
     sampler = document.item(animation.samplers, channel.sampler, "animation sampler")
+    document.spend(width * sum(count_of(document, index) for index in (sampler.input, sampler.output)))
     with np.errstate(invalid="ignore"):
         times, values = (read_accessor(document, index).astype(float) for index in (sampler.input, sampler.output))
     rows = len(times) * (3 if sampler.interpolation == "CUBICSPLINE" else 1)

@@ -10,6 +10,16 @@ from .._core.pose import Pose
 from .._core.view import DEFAULT_VIEWPORT, View
 from .._core.viewport import Viewport
 from . import schema
+from .document import Document
+
+
+def camera_on(document: Document, node: int) -> schema.Camera:
+    return document.item(document.root.cameras, document.root.nodes[node].camera or 0, "camera")
+
+
+def camera_name(document: Document, node: int) -> str:
+    own = document.root.nodes[node]
+    return own.name or camera_on(document, node).name or f"camera {own.camera}"
 
 
 def camera_view(camera: schema.Camera, matrix: Floats) -> View:

@@ -1,21 +1,25 @@
 """A .gltf or .glb file: its JSON, and the bytes that it refers to."""
 
 import base64
-import binascii
-import json
 import struct
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import unquote, unquote_to_bytes
 
 import msgspec
+from numpy.typing import NDArray
 
+from .._core.blame import blaming, file_error
 from .._core.errors import FileError
+from .._core.parsing import parse_json
 from .._core.reading import decode_text, find_beside, read_bytes
 from . import schema
 
 T = TypeVar("T")
+
+# The parts of a file may share their data, so its size alone does not bound the work of reading it.
+_FREE_NUMBERS, _NUMBERS_A_BYTE = 2 * 10**8, 16
 
 # Lights are accepted and left out, as camrig lights every scene with its own sun. Blender marks them as required.
 SUPPORTED = frozenset(
@@ -45,24 +49,34 @@ class _Header(msgspec.Struct, rename="camel"):
 
 
 class Document:
+    """`size` is its bytes, with those of the files that have been read for it."""
+
     def __init__(self, path: Path, data: bytes) -> None:
-        self.path = path
+        self.path, self.size = path, len(data)
         text, self._binary = self._split_glb(data) if data.startswith(b"glTF") else (data, None)
         self._buffers: dict[int, memoryview] = {}
+        self._files: dict[Path, bytes] = {}
+        self._spent = 0
+        self.arrays: dict[int, NDArray[Any]] = {}  # the accessors that have been read
         try:
-            tree = json.loads(decode_text(text).rstrip("\0\x1a \t\r\n"))
-            self._check(msgspec.convert(tree, _Header, strict=False))
-            # Not strict, because the specification lets 1.0 stand for 1.
-            self.root = msgspec.convert(tree, schema.Root, strict=False)
-        except FileError:
-            raise
-        except msgspec.ValidationError as error:
+            with blaming(path):
+                tree = parse_json(decode_text(text).rstrip("\0\x1a \t\r\n"))
+                self._check(msgspec.convert(tree, _Header, strict=False))
+                # Not strict, because the specification lets 1.0 stand for 1.
+                self.root = msgspec.convert(tree, schema.Root, strict=False)
+        except (msgspec.ValidationError, UnicodeError) as error:
             raise self.error(f"this is not valid glTF: {error}") from None
-        except (ValueError, RecursionError) as error:
-            raise self.error(f"this is not glTF, or it is damaged: {error}") from None
 
     def error(self, cause: str) -> FileError:
-        return FileError(f"{self.path}: {cause}")
+        return file_error(self.path, cause)
+
+    def spend(self, numbers: int) -> None:
+        """Count the numbers that are about to be made from it."""
+        self._spent += numbers
+        if self._spent > (most := _FREE_NUMBERS + _NUMBERS_A_BYTE * self.size):
+            raise self.error(
+                f"it unpacks to more than {most:,} numbers, too many for a file of its size; export a simpler one"
+            )
 
     def item(self, items: Sequence[T], index: int, kind: str) -> T:
         if index >= len(items):
@@ -88,7 +102,7 @@ class Document:
                 return (
                     base64.b64decode(unquote(payload) + "==") if kind.endswith(";base64") else unquote_to_bytes(payload)
                 )
-            except (binascii.Error, ValueError):
+            except ValueError:
                 raise FileError("its data URI is damaged") from None
         if "://" in uri and not uri.startswith("file:///"):
             raise FileError(f"{uri} is on a network, and camrig fetches nothing; download it and refer to the file")
@@ -97,7 +111,10 @@ class Document:
         found = find_beside(self.path, unquote(name)) or find_beside(self.path, name)
         if found is None:
             raise FileError(f"{unquote(name)} is missing; put it beside {self.path.name}")
-        return read_bytes(found)
+        if (file := found.resolve()) not in self._files:
+            self._files[file] = read_bytes(found)
+            self.size += len(self._files[file])
+        return self._files[file]
 
     def _read_buffer(self, index: int) -> memoryview:
         uri = self.item(self.root.buffers, index, "buffer").uri

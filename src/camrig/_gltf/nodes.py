@@ -1,6 +1,6 @@
 """The node tree: what is in a scene, and where."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -26,36 +26,37 @@ def compose(translations: Any, rotations: Any, scales: Any) -> Floats:
 
 
 class NodeTree:
-    """Every node's local-to-world matrix, at rest."""
+    """Every node's matrices to its parent and to the world, at rest. `order` has parents before their children."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
         nodes = document.root.nodes
         self.parents: dict[int, int] = {}
-        parents = self.parents
         for index, node in enumerate(nodes):
             for child in node.children:
                 document.item(nodes, child, "node")
-                if child in parents:
-                    raise document.error(f"node {child} has two parents, or is its own ancestor; export it again")
-                parents[child] = index
-        self._roots = [index for index in range(len(nodes)) if index not in parents]
-        self.world = compose([n.translation for n in nodes], [n.rotation for n in nodes], [n.scale for n in nodes])
-        reached = list(self._descend(self._roots, hidden=True))
-        if len(reached) < len(nodes):
-            raise document.error(f"node {min(set(parents) - set(reached))} is in a cycle of nodes; export it again")
+                if child in self.parents:
+                    raise document.error(f"node {child} has two parents, or is in a cycle of nodes; export it again")
+                self.parents[child] = index
+        self._roots = [index for index in range(len(nodes)) if index not in self.parents]
+        self.order = self._descend(self._roots, hidden=True)
+        if len(self.order) < len(nodes):
+            lost = min(self.parents.keys() - self.order)
+            raise document.error(f"node {lost} is in a cycle of nodes; export it again")
+        self.local = compose([n.translation for n in nodes], [n.rotation for n in nodes], [n.scale for n in nodes])
+        self.world = np.empty_like(self.local)
         with np.errstate(over="ignore", invalid="ignore"):
-            for index in reached:
+            for index in self.order:
                 if (matrix := nodes[index].matrix) is not None:
-                    self.world[index] = np.reshape(matrix, (4, 4)).T
-                if index in parents:
-                    self.world[index] = self.world[parents[index]] @ self.world[index]
+                    self.local[index] = np.reshape(matrix, (4, 4)).T
+                own = self.local[index]
+                self.world[index] = self.world[self.parents[index]] @ own if index in self.parents else own
 
     def visible(self, choice: int | str | None) -> list[int]:
         """The nodes of the scene with that number or name, or of the default one; parents first."""
         document, root = self._document, self._document.root
         if choice is None and not root.scenes:
-            return list(self._descend(self._roots, hidden=False))
+            return self._descend(self._roots, hidden=False)
         index = root.scene or 0
         if choice is not None:
             names = [scene.name for scene in root.scenes]
@@ -66,14 +67,16 @@ class NodeTree:
                 listed = ", ".join(f"{i} ({name})" if name else str(i) for i, name in enumerate(names)) or "none"
                 raise document.error(f"it has no scene {choice!r}; its scenes are {listed}")
             index = found[0]
-        tops = document.item(root.scenes, index, "scene").nodes
-        return list(dict.fromkeys(self._descend(list(tops), hidden=False)))
+        return self._descend(document.item(root.scenes, index, "scene").nodes, hidden=False)
 
-    def _descend(self, tops: list[int], hidden: bool) -> Iterator[int]:
-        pending = tops[::-1]
+    def _descend(self, tops: Sequence[int], hidden: bool) -> list[int]:
+        """Each node once, however often it is listed."""
+        found: dict[int, None] = {}
+        pending = list(reversed(tops))
         while pending:
             index = pending.pop()
             node = self._document.item(self._document.root.nodes, index, "node")
-            if hidden or node.extensions.visibility.visible:
-                yield index
+            if index not in found and (hidden or node.extensions.visibility.visible):
+                found[index] = None
                 pending += node.children[::-1]
+        return list(found)

@@ -5,14 +5,21 @@ from typing import Annotated, Any, Literal, TypeAlias
 import msgspec
 from msgspec import Meta, field
 
-Index: TypeAlias = Annotated[int, Meta(ge=0)]
+Index: TypeAlias = Annotated[int, Meta(ge=0, lt=2**53)]
 Real: TypeAlias = Annotated[float, Meta(gt=-1e39, lt=1e39)]
 Vec3: TypeAlias = tuple[Real, Real, Real]
 Vec4: TypeAlias = tuple[Real, Real, Real, Real]
 
 
+_LONGEST_NAME = 1000
+
+
 class _Part(msgspec.Struct, rename="camel", kw_only=True):
     name: str | None = None
+
+    def __post_init__(self) -> None:
+        # Each instance of a mesh gets a copy of its name.
+        self.name = self.name and self.name[:_LONGEST_NAME]
 
 
 class Buffer(_Part):

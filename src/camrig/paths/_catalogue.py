@@ -3,15 +3,17 @@
 import importlib
 import re
 from pathlib import Path
-from typing import cast
+from typing import Protocol, cast
 
 import numpy as np
 
 from .._core import checks
 from .._core.errors import FileError, InputError
 from ._formats import colmap, tum
-from ._formats.common import Format, Source
+from ._formats.common import Target
+from ._formats.source import Source
 from ._formats.table import table_of
+from ._path import CameraPath
 
 FORMATS = ("camrig", "gltf", "nerfstudio", "transforms", "colmap", "tum", "kitti", "chan", "csv")
 _MODULES = {"camrig": "own", "csv": "waypoints"}
@@ -20,6 +22,17 @@ _SUFFIXES = {".toml": "camrig", ".glb": "gltf"} | {
 }
 _JSON_KEYS = {"asset": "gltf", "camera_path": "nerfstudio", "frames": "transforms", "keyframes": "nerfstudio"}
 _TUM_HEADINGS = {"tx", "ty", "tz", "qx", "qy", "qz", "qw"}
+
+
+class Format(Protocol):
+    """HOLDS names what `_saving` need not report as dropped, and NEEDS what it must make up if the path lacks it."""
+
+    UP: str | None
+    HOLDS: frozenset[str]
+    NEEDS: frozenset[str]
+
+    def read(self, source: Source) -> CameraPath: ...
+    def write(self, path: CameraPath, target: Target) -> None: ...
 
 
 def named(name: str) -> Format:

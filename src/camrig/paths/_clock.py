@@ -10,6 +10,7 @@ from .._core.errors import InputError
 
 DEFAULT_FPS = 30.0
 MOST_POSES = 10**7
+DENSE = 0.1001  # seconds between poses, at which they are a recording and not keyframes
 as_fps = checks.between(1e-3, 1e5)
 
 

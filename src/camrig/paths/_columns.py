@@ -10,11 +10,12 @@ distortion: OpenCV's k1, k2, p1, p2, k3, k4, k5, k6, and then 1 for its fisheye 
 
 import dataclasses
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from .._core import checks
 from .._core.axes import Axes
 from .._core.checks import Floats
 from .._core.errors import InputError
@@ -26,6 +27,20 @@ Columns: TypeAlias = dict[str, Floats]
 OPTICS = ("fov", "near", "far", "ortho_height", "shift", "pixel_aspect")
 STEPPED = ("size", "cut", "distortion")
 DISTORTION = ("k1", "k2", "p1", "p2", "k3", "k4", "k5", "k6", "fisheye")
+as_fov = checks.between(0.001, 179.9)
+_ROWS_AT_ONCE = 50_000
+
+
+def in_blocks(make: Callable[[Any], Columns], rows: Any) -> Columns:
+    """`make(rows)`, without the memory that its working would take for a long path."""
+    first = make(rows[:_ROWS_AT_ONCE])
+    if len(rows) <= _ROWS_AT_ONCE:
+        return first
+    whole = {name: np.empty((len(rows), *column.shape[1:])) for name, column in first.items()}
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        for name, column in (make(rows[start : start + _ROWS_AT_ONCE]) if start else first).items():
+            whole[name][start : start + _ROWS_AT_ONCE] = column
+    return whole
 
 
 def repeated(value: Any, count: int) -> Floats:
@@ -109,6 +124,13 @@ def intrinsics(columns: Columns) -> Floats:
 
 def basis(axes: Axes) -> Floats:
     return np.array([axes.right, axes.up, axes.forward]).T
+
+
+def camera_frame(axes: Axes, camera: str) -> Floats:
+    """The X, Y and Z of a camera that is not turned, as columns."""
+    if camera not in ("opengl", "opencv"):
+        raise checks.wrong("camera", "'opengl' or 'opencv'", camera)
+    return basis(axes) * ((1, 1, -1) if camera == "opengl" else (1, -1, 1))
 
 
 def relabelled(wxyz: Floats, old: Axes, new: Axes) -> Floats:

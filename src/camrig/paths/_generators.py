@@ -76,9 +76,7 @@ def dolly_zoom(
 ) -> CameraPath:
     """Zoom from one `fov` to the other, and move from `eye` so that whatever is at `aim` keeps its size."""
     start = View.look_at(eye, aim, axes=axes)
-    first, last = (
-        math.tan(math.radians(checks.between(0.001, 179.9)(each, "fov")) / 2) for each in checks.pair(fov, "fov")
-    )
+    first, last = (math.tan(math.radians(table.as_fov(each, "fov")) / 2) for each in checks.pair(fov, "fov"))
     shares = _shares(seconds, fps, closed=False)
     slopes = first * (last / first) ** (shares * shares * (3 - 2 * shares))
     subject = checks.point(aim, "aim")

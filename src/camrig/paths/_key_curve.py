@@ -16,7 +16,7 @@ from .._core.errors import InputError
 from .._core.path_aim import PathAim
 from .._core.spline import Spline
 from . import _quaternions as quaternions
-from ._columns import Columns, basis
+from ._columns import Columns, basis, in_blocks
 from ._hermite import Hermite
 from ._keyframes import Keyframe, carried, leg_seconds
 
@@ -97,6 +97,9 @@ class KeyCurve:
         return KeyCurve(keys, self.axes, self.closed, self.ease, self.seconds)
 
     def sample(self, times: Floats) -> Columns:
+        return in_blocks(self._sample, times)
+
+    def _sample(self, times: Floats) -> Columns:
         legs = np.clip(self.arrivals.searchsorted(times, "right") - 1, 0, len(self._legs) - 1)
         shares = np.clip((times - self.arrivals[legs] - self._holds[legs]) / self._legs[legs], 0, 1)
         eyes, sights = self._tracking(legs, shares)
@@ -122,24 +125,27 @@ class KeyCurve:
         return eyes, sights
 
     def _plan_swings(self, angles: Floats, trackable: Any, stops: Any) -> None:
-        count = len(self._legs)
+        def probed(legs: Any, shares: Floats) -> Floats:
+            sights = self._tracking(np.repeat(legs, len(shares)), np.tile(shares, len(legs)))[1]
+            return self._angles(sights).reshape(len(legs), len(shares), 2)
 
-        def probed(shares: Floats) -> Floats:
-            sights = self._tracking(np.repeat(np.arange(count), len(shares)), np.tile(shares, count))[1]
-            return self._angles(sights).reshape(count, len(shares), 2)
+        def surveyed(legs: Any) -> Columns:
+            seen = probed(legs, _PROBES)
+            steps = _short(np.diff(seen, axis=1))
+            calm = (np.abs(seen[..., 1]) < _STEEPEST).all(axis=1) & (np.abs(steps) < _SHARPEST).all(axis=(1, 2))
+            ends = _short(np.diff(probed(legs, np.array([0, 1e-6, 1 - 1e-6, 1])), axis=1))
+            return {"calm": calm, "yaws": steps[..., 0].sum(axis=1), "rates": ends * 1e6}
 
-        seen = probed(_PROBES)
-        steps = _short(np.diff(seen, axis=1))
-        calm = (np.abs(seen[..., 1]) < _STEEPEST).all(axis=1) & (np.abs(steps) < _SHARPEST).all(axis=(1, 2))
+        survey = in_blocks(surveyed, np.arange(len(self._legs)))
+        calm, yaws, rates = survey["calm"] > 0, survey["yaws"], survey["rates"] / self._legs[:, None, None]
         self._tracked = tracked = (trackable & calm) | ~(self._aimed[1:] | self._aimed[:-1])
         changes = np.diff(angles, axis=0)
-        changes[:, 0] = np.where(tracked, steps[..., 0].sum(axis=1), _short(changes[:, 0]))
+        changes[:, 0] = np.where(tracked, yaws, _short(changes[:, 0]))
         # Half a turn could go either way, so it goes as the sights did.
         halves = np.abs(np.abs(changes[:, 0]) - np.pi) < 1e-6
-        changes[halves, 0] = np.copysign(np.pi, steps[halves, :, 0].sum(axis=1))
+        changes[halves, 0] = np.copysign(np.pi, yaws[halves])
         self._swing = Hermite(angles[:-1], changes, self._legs, stops, self.closed)
         # A swing sets off, and arrives, at the rate of the tracking beside it.
-        rates = _short(np.diff(probed(np.array([0, 1e-6, 1 - 1e-6, 1])), axis=1)) * 1e6 / self._legs[:, None, None]
         slopes = self._swing.slopes
         slopes[:-1][tracked], slopes[1:][tracked] = rates[tracked, 0], rates[tracked, 2]
         if self.closed:

@@ -15,6 +15,7 @@ from .._core.aiming import attitude
 from .._core.checks import Floats, PointLike
 from .._core.errors import InputError
 from .._core.view import View
+from ._columns import as_fov
 
 SECONDS_A_LEG = 2.0
 # Degrees a second that a leg is given time for: a turn on the spot is calm, and one on the move may be brisk.
@@ -48,7 +49,7 @@ class Keyframe:
         fields: dict[str, checks.Check[Any]] = {
             "eye": _as_point,
             "aim": checks.optional(_as_point),
-            "fov": checks.optional(checks.between(0.001, 179.9)),
+            "fov": checks.optional(as_fov),
             "roll": checks.number,
             "time": checks.optional(checks.number),
             "hold": checks.non_negative,

@@ -2,21 +2,22 @@
 
 import contextlib
 import os
-import warnings
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .._core import checks
 from .._core.axes import Axes
-from .._core.errors import FileError, InputError
+from .._core.blame import blaming, warn_of
+from .._core.errors import InputError
+from .._core.reading import as_path
 from .._core.viewport import ViewportLike, as_viewport
 from . import _catalogue as catalogue
 from ._clock import as_fps
-from ._columns import resized
-from ._formats.chan import ORDERS
-from ._formats.common import PathWarning, Source
+from ._columns import as_fov, resized
+from ._formats.chan import as_order
+from ._formats.common import PathWarning
+from ._formats.source import Source
 from ._path import CameraPath
 
 
@@ -52,44 +53,45 @@ def load(
         columns: For a table: their names, like "time,x,y,z". A "-" skips one.
         decimal: For a table: "." or ",".
     """
-    if not isinstance(path, str | os.PathLike):
-        raise checks.wrong("path", "a file's path", path)
-    if rotation_order is not None and str(rotation_order).upper() not in ORDERS:
-        raise checks.wrong("rotation_order", "one of " + ", ".join(ORDERS), rotation_order)
     if decimal not in (None, ".", ","):
         raise checks.wrong("decimal", "'.' or ','", decimal)
     if not isinstance(columns, str | None):
         raise checks.wrong("columns", "names in one string, like 'time,x,y,z'", columns)
     frame = None if size is None else as_viewport(size, "size")
     source = Source(
-        file=Path(path),
+        file=as_path(path, "path"),
         fps=checks.optional(as_fps)(fps, "fps"),
         axes=checks.optional(checks.instance(Axes))(axes, "axes"),
         size=None if frame is None else (frame.width, frame.height),
         camera=None if camera is None else str(camera),
         animation=None if animation is None else str(animation),
-        rotation_order=rotation_order and rotation_order.upper(),
+        rotation_order=checks.optional(as_order)(rotation_order, "rotation_order"),
         sensor_aspect=checks.optional(checks.positive)(sensor_aspect, "sensor_aspect"),
         columns=columns,
         decimal=decimal,
     )
-    fov = checks.optional(checks.between(0.001, 179.9))(fov, "fov")
-    reader = None if format is None else catalogue.named(format)
-    try:
-        format = format or catalogue.detect(source)
-        loaded = (reader or catalogue.named(format)).read(source)
-    except InputError as error:
-        cause = str(error)
-        with contextlib.suppress(InputError):
-            if reader is not None and (seems := catalogue.detect(source)) != format:
-                cause = f"it cannot be read as {format}, and seems to be {seems}; leave out --from"
-        raise FileError(f"{source.file}: {cause}") from None
-    for note in dict.fromkeys([*source.notes, *_about_times(loaded)]):
-        warnings.warn(f"{source.file}: {note}", PathWarning, stacklevel=2)
+    fov = checks.optional(as_fov)(fov, "fov")
+    if format is not None:
+        catalogue.named(format)  # a wrong name is not the file's fault
+    with blaming(source.file):
+        loaded = _read(source, format)
+        warn_of(source.file, [*source.notes, *_about_times(loaded)], PathWarning, stacklevel=2)
     if source.size:
         loaded._columns, loaded._guessed = resized(loaded._columns, source.size), loaded._guessed - {"size"}
-    loaded._format = format
     return loaded if fov is None else loaded._with_fov(fov)
+
+
+def _read(source: Source, stated: str | None) -> CameraPath:
+    format = stated or catalogue.detect(source)
+    try:
+        return catalogue.named(format).read(source)._with(_format=format)
+    except InputError:
+        seems = format
+        with contextlib.suppress(InputError):
+            seems = catalogue.detect(source) if stated else format
+        if seems == format:
+            raise
+        raise InputError(f"it cannot be read as {format}, and seems to be {seems}; leave out --from") from None
 
 
 def _about_times(path: CameraPath) -> list[str]:

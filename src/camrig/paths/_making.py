@@ -96,9 +96,7 @@ def from_matrices(
     rows = checks.array(matrices, "matrices", 4)
     if rows.ndim != 3 or rows.shape[1] not in (3, 4):
         raise InputError(f"matrices must have the shape (poses, 4, 4) or (poses, 3, 4), not {rows.shape}")
-    if camera not in ("opengl", "opencv"):
-        raise checks.wrong("camera", "'opengl' or 'opencv'", camera)
-    frame = table.basis(checks.instance(Axes)(axes, "axes")) * ((1, 1, -1) if camera == "opengl" else (1, -1, 1))
+    frame = table.camera_frame(checks.instance(Axes)(axes, "axes"), camera)
     return CameraPath(rows[:, :3, 3], wxyz=rotations_of(rows, frame), axes=axes, **options)
 
 
@@ -106,9 +104,13 @@ def rotations_of(matrices: Floats, frame: Floats) -> Floats:
     """The rotations that take the columns of `frame` to those of each matrix."""
     if matrices.shape[1] == 4 and (skewed := np.abs(matrices[:, 3, :3]).max(axis=1) > 1e-4).any():
         raise InputError(f"matrix {skewed.argmax() + 1} does not end in the row 0, 0, 0, 1; it may be transposed")
+
+    def convert(some: Floats) -> table.Columns:
+        turns = some[:, :3, :3] / np.linalg.norm(some[:, :3, :3], axis=1, keepdims=True) @ frame.T
+        return {"volume": np.linalg.det(turns), "wxyz": quaternions.from_matrices(turns)}
+
     with np.errstate(all="ignore"):
-        turns = matrices[:, :3, :3] / np.linalg.norm(matrices[:, :3, :3], axis=1, keepdims=True) @ frame.T
-        sound = np.linalg.det(turns) > 0.999
-    if not sound.all():
+        found = table.in_blocks(convert, matrices)
+    if not (sound := found["volume"] > 0.999).all():
         raise InputError(f"matrix {sound.argmin() + 1} holds no rotation: it is mirrored, sheared or empty")
-    return quaternions.from_matrices(turns)
+    return found["wxyz"]

@@ -25,6 +25,7 @@ from ._columns import Columns
 from ._key_curve import KeyCurve
 from ._keyframes import Keyframe
 from ._smoothing import smoothed
+from ._timing import retimed, trimmed
 
 _BLANK = View(Pose((0, 0, 0)), lens=DEFAULT_LENS, viewport=DEFAULT_VIEWPORT)
 
@@ -142,10 +143,8 @@ class CameraPath:
 
     def matrices(self, camera: Literal["opengl", "opencv"] = "opengl") -> Floats:
         """Camera-to-world, of shape (poses, 4, 4). OpenGL's camera looks along −Z with +Y up; OpenCV's +Z, +Y down."""
-        if camera not in ("opengl", "opencv"):
-            raise checks.wrong("camera", "'opengl' or 'opencv'", camera)
+        frame = table.camera_frame(self._axes, camera)
         found = np.tile(np.eye(4), (len(self), 1, 1))
-        frame = table.basis(self._axes) * ((1, 1, -1) if camera == "opengl" else (1, -1, 1))
         found[:, :3, :3] = quaternions.to_matrices(self._columns["wxyz"]) @ frame
         found[:, :3, 3] = self._columns["position"]
         return found
@@ -168,49 +167,11 @@ class CameraPath:
 
     def trimmed(self, start: float | None = None, end: float | None = None) -> "CameraPath":
         """The part between two times, on the same clock. An end between poses gets one, unless they have images."""
-        begins, ends = self.start, self.start + self.duration
-        first = begins if start is None else max(checks.number(start, "start"), begins)
-        last = ends if end is None else min(checks.number(end, "end"), ends)
-        if first > last:
-            raise InputError(f"start and end leave nothing of a path that runs from {begins:.12g} to {ends:.12g}")
-        slack = self._slack()
-        rows = np.flatnonzero((self._times >= first - slack) & (self._times <= last + slack))
-        inner = self._times[rows]
-        before = [first] * bool(not len(rows) or inner[0] > first + slack)
-        after = [last] * bool(last > (inner[-1] if len(rows) else first) + slack)
-        if self._names and len(rows):  # a pose of its own would have no image
-            before, after = [], []
-        outer = self._sample(np.array(before + after))
-        outer |= {"cut": outer["cut"] * 0} if "cut" in outer else {}
-        columns = {
-            name: np.concatenate([outer[name][: len(before)], column[rows], outer[name][len(before) :]])
-            for name, column in self._columns.items()
-        }
-        names = self._names and ("",) * len(before) + tuple(self._names[row] for row in rows) + ("",) * len(after)
-        times, fps = np.concatenate([before, inner, after]), None if before or after else self._fps
-        return self._with(_times=times, _columns=columns, _names=names, _fps=fps, _period=None, _curve=None)
+        return trimmed(self, start, end)
 
     def retimed(self, seconds: float | None = None, *, even: bool = False) -> "CameraPath":
         """The same move over `seconds`. With `even` it has one speed throughout, and so no holds."""
-        seconds = self.duration if seconds is None else checks.positive(seconds, "seconds")
-        if not self.duration:
-            raise InputError("a path of one moment cannot be retimed")
-        stretch, lap = seconds / self.duration, self._period and seconds
-        timed: dict[str, Any] = {"_period": lap, "_guessed": self._guessed - {"times"}}
-        if self._curve is not None and not even:
-            curved = self._with(_curve=self._curve.stretched(stretch), **timed)
-            return curved._at_times(clock.frame_times(self.start, seconds, self.fps or clock.DEFAULT_FPS, self.closed))
-        times = self.start + (self._times - self.start) * stretch
-        stretched = self._with(_times=times, _fps=self._fps and self._fps / stretch, _curve=None, **timed)
-        if not even:
-            return stretched
-        if not self.length:
-            raise InputError("a path that stays in one place has no speed to make even")
-        covered = np.append(0.0, np.cumsum(self._steps()))
-        paced = stretched._with(_times=self.start + covered[: len(self)] / covered[-1] * seconds, _fps=None)
-        paced._columns = self._columns | ({"cut": jumps * 1.0} if (jumps := self._jumps()).any() else {})
-        # Poses that were on frames stay on frames, unless each belongs to an image.
-        return paced if self.fps is None or self._names else paced._at_times(times, _fps=stretched._fps)
+        return retimed(self, seconds, even)
 
     def smoothed(self, seconds: float = 0.25) -> "CameraPath":
         """Without shake. `seconds` is the standard deviation of a blur in time. The ends, and any cuts, stay put."""

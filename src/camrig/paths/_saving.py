@@ -1,32 +1,29 @@
 """Write a camera path in any format, and say what that costs."""
 
 import os
-import warnings
-from pathlib import Path
 
 import numpy as np
 
 from .._core import checks
 from .._core.axes import Axes
-from .._core.errors import FileError, InputError
+from .._core.blame import file_error, warn_of
+from .._core.errors import InputError
+from .._core.reading import as_path
 from .._core.ups import UPS, up_name
 from .._core.view import DEFAULT_LENS, DEFAULT_VIEWPORT
 from . import _catalogue as catalogue
+from ._catalogue import Format
 from ._clock import rate_of
 from ._columns import repeated, varies
-from ._formats.chan import ORDERS
-from ._formats.common import Format, PathWarning, Target
+from ._formats.chan import as_order
+from ._formats.common import PathWarning, Target
 from ._path import CameraPath
 
 
 def save(
     path: CameraPath, place: str | os.PathLike[str], name: str | None, axes: Axes | None, binary: bool, order: str
 ) -> None:
-    if not isinstance(place, str | os.PathLike):
-        raise checks.wrong("path", "a file's path", place)
-    if str(order).upper() not in ORDERS:
-        raise checks.wrong("rotation_order", "one of " + ", ".join(ORDERS), order)
-    target = Target(Path(place), checks.flag(binary, "binary"), order.upper())
+    target = Target(as_path(place, "path"), checks.flag(binary, "binary"), as_order(order, "rotation_order"))
     name = name or catalogue.to_write(target.file)
     format = catalogue.named(name)
     if name == "kitti" or (name == "colmap" and binary):  # these could not say that it was turned back
@@ -35,15 +32,16 @@ def save(
     try:
         format.write(path, target)
     except InputError as error:
-        raise FileError(f"{target.file}: {error}") from None
-    for note in target.notes:
-        warnings.warn(f"{target.file}: {note}", PathWarning, stacklevel=3)
+        raise file_error(target.file, str(error)) from None
+    warn_of(target.file, target.notes, PathWarning, stacklevel=3)
 
 
 def _fitted(path: CameraPath, name: str, axes: Axes | None, notes: list[str]) -> CameraPath:
     """In the format's world, and with all that the format needs."""
     format = catalogue.named(name)
     path = _in_world(path, name, format, axes, notes)
+    if path.names and "names" in format.HOLDS:  # JSON and file systems allow half a character, but UTF-8 does not
+        path = path._with(_names=tuple(name.encode(errors="replace").decode() for name in path.names))
     if dropped := [*_dropped(path, format), *path._left_behind]:
         notes.append(f"dropped on the way to {name}: {', '.join(dropped)}")
     if (

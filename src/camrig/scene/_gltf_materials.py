@@ -9,7 +9,8 @@ from .._core.errors import FileError
 from .._gltf import schema
 from .._gltf.document import Document
 from ._color import to_srgb
-from ._material import Material, Texture, Wrap, open_image, unpainted
+from ._images import SceneImages
+from ._material import Material, Texture, Wrap, unpainted
 
 _WRAPS: dict[int, Wrap] = {33071: "clamp", 33648: "mirror"}
 _NEAREST = 9728
@@ -22,6 +23,7 @@ class MaterialReader:
         self._document, self._notes = document, notes
         self._materials: dict[int, Material] = {}
         self._images: dict[int, Image.Image | None] = {}
+        self._opener = SceneImages()
 
     def read(self, index: int | None, colored: bool) -> Material:
         if index is None:
@@ -95,12 +97,15 @@ class MaterialReader:
         if index not in self._images:
             document = self._document
             image = document.item(document.root.images, index, "image")
-            inside = None if image.buffer_view is None else bytes(document.view_bytes(image.buffer_view))
+            inside = None if image.buffer_view is None else document.view_bytes(image.buffer_view)
+            document.spend(len(inside or ()))
             try:
-                self._images[index] = open_image(document.read_uri(image.uri or "") if inside is None else inside)
+                data = document.read_uri(image.uri or "") if inside is None else bytes(inside)
+                self._images[index] = self._opener.open(data)
             except FileError as error:
                 self._images[index] = None
-                self._notes.append(f"texture image {image.name or index} is left out: {error}")
+                named = image.uri if image.uri and not image.uri.startswith("data:") else image.name
+                self._notes.append(f"texture image {named or index} is left out: {error}")
         return self._images[index]
 
 

@@ -2,14 +2,22 @@
 
 import collections
 import os
-import warnings
+import re
 from pathlib import Path
 
-from .._core import checks
-from .._core.errors import FileError, InputError
-from .._core.reading import read_bytes
+from .._core.blame import blaming, warn_of
+from .._core.errors import InputError
+from .._core.reading import as_path, read_document
 from ._material import SceneWarning
+from ._obj import read_obj
+from ._parts import scene_of
+from ._ply import read_ply
 from ._scene import Scene
+from ._stl import read_stl
+
+_READERS = {"obj": read_obj, "stl": read_stl, "ply": read_ply}
+# How a file begins outranks its name. OBJ and binary STL have no set beginning.
+_BEGINNINGS = {"gltf": rb'glTF|\s*\{\s*"', "ply": rb"ply\s+(format|comment) ", "stl": rb"\s*solid\b.*\s+facet\s"}
 
 
 def load(path: str | os.PathLike[str], *, scene: int | str | None = None) -> Scene:
@@ -18,30 +26,29 @@ def load(path: str | os.PathLike[str], *, scene: int | str | None = None) -> Sce
     `scene` picks one of a glTF file's scenes, by number or name. Objects that share a name get " (2)", " (3)" and so
     on. What can be done without, such as a missing texture, is a SceneWarning. Nothing is fetched from a network.
     """
-    if not isinstance(path, str | os.PathLike):
-        raise checks.wrong("path", "a file's path", path)
-    file = Path(path)
-    data = read_bytes(file)
-    kind = "glb" if data.startswith(b"glTF") else file.suffix.lower().lstrip(".")
-    notes: list[str] = []
-    try:
-        if kind in ("gltf", "glb"):
-            from ._gltf_scene import read_gltf
+    file, notes = as_path(path, "path"), list[str]()
+    with blaming(file):
+        loaded = _read(file, read_document(file), scene, notes)
+    warn_of(file, notes, SceneWarning, stacklevel=2)
+    _tell_apart(loaded)
+    return loaded
 
-            loaded = read_gltf(file, data, scene, notes)
-        elif kind not in ("obj", "stl", "ply"):
-            raise FileError(f"{file}: camrig reads .glb, .gltf, .obj, .stl and .ply; export the scene as one of those")
-        elif scene is not None:
-            raise FileError(f"{file}: only glTF files hold several scenes to choose from")
-        else:
-            from ._trimesh_scene import read_with_trimesh  # trimesh takes a while to import
 
-            loaded = read_with_trimesh(file, data, kind, notes)
-    except InputError as error:
-        raise FileError(f"{file}: it is damaged: {error}; export it again") from None
-    for note in dict.fromkeys(notes):
-        warnings.warn(f"{file}: {note}", SceneWarning, stacklevel=2)
+def _read(file: Path, data: bytes, choice: int | str | None, notes: list[str]) -> Scene:
+    suffix = file.suffix.lower().lstrip(".")
+    kind = next((kind for kind, start in _BEGINNINGS.items() if re.match(start, data[:300])), suffix)
+    if kind in ("gltf", "glb"):
+        from ._gltf_scene import read_gltf  # msgspec takes a while to import
 
+        return read_gltf(file, data, choice, notes)
+    if kind not in _READERS:
+        raise InputError("camrig reads .glb, .gltf, .obj, .stl and .ply; export the scene as one of those")
+    if choice is not None:
+        raise InputError("only glTF files hold several scenes to choose from")
+    return scene_of(_READERS[kind](file, data, notes), kind)
+
+
+def _tell_apart(loaded: Scene) -> None:
     taken = {item.name for item in loaded.objects}
     uses: collections.Counter[str] = collections.Counter()
     for item in loaded.objects:
@@ -51,4 +58,3 @@ def load(path: str | os.PathLike[str], *, scene: int | str | None = None) -> Sce
             while f"{name} ({uses[name]})" in taken:
                 uses[name] += 1
             item.name = f"{name} ({uses[name]})"
-    return loaded

@@ -1,8 +1,6 @@
 """How a surface looks: glTF's metallic-roughness model."""
 
-import io
 import os
-import warnings
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -12,30 +10,18 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from .._core import checks
+from .._core.blame import file_error
 from .._core.errors import FileError
 from .._core.reading import read_bytes
 from ._color import ColorLike, as_color
+from ._images import open_image
 
 Wrap: TypeAlias = Literal["repeat", "clamp", "mirror"]
 ImageLike: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | NDArray[np.uint8]
 
-# Formats that Pillow decodes itself. Some others, such as EPS, would have it start another program.
-_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "PPM", "TGA")
-
 
 class SceneWarning(UserWarning):
     """Part of a scene could not be loaded, and the rest was."""
-
-
-def open_image(data: bytes) -> Image.Image:
-    """Read an image's header, and leave its pixels until they are drawn. Raises FileError with the cause alone."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return Image.open(io.BytesIO(data), formats=_FORMATS)
-    except Image.DecompressionBombError:
-        raise FileError("the image has too many pixels; scale it down") from None
-    except (OSError, ValueError, SyntaxError):
-        raise FileError("it is not an image that camrig can read; save it as PNG, JPEG or WebP") from None
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +50,7 @@ class Texture:
             try:
                 image = open_image(data)
             except FileError as error:
-                raise FileError(f"{image}: {error}") from None
+                raise file_error(image, str(error)) from None
         elif isinstance(image, bytes):
             image = open_image(image)
         elif isinstance(image, np.ndarray) and image.dtype == np.uint8 and image.shape[2:] in ((), (3,), (4,)):

@@ -108,6 +108,13 @@ def crease_normals(vertices: Floats, triangles: NDArray[Any], degrees: float = 5
     return smooth
 
 
+def mended(values: NDArray[Any]) -> Floats:
+    """Exporters leave NaN and worse in the normals, UVs and colours of degenerate faces, where it does no harm."""
+    result = values.astype(np.float64)
+    result[~(np.abs(result) < 1e38)] = 0
+    return result
+
+
 def unit(vectors: Floats) -> Floats:
     result: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)
     return result

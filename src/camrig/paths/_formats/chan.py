@@ -4,16 +4,24 @@ from typing import Any
 
 import numpy as np
 
+from ..._core import checks
 from ..._core.checks import Floats
 from .. import _quaternions as quaternions
 from .._path import CameraPath
-from .common import OPENGL, Source, Target, rotations, single_lines
+from .common import OPENGL, Target, rotations, single_lines
+from .source import Source
 from .table import table_of
 
 UP = "y"
 HOLDS, NEEDS = frozenset({"frames", "fov"}), frozenset[str]()
-ORDERS = ("XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX")
+_ORDERS = ("XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX")
 _FPS = 24.0
+
+
+def as_order(value: Any, name: str) -> str:
+    if str(value).upper() not in _ORDERS:
+        raise checks.wrong(name, "one of " + ", ".join(_ORDERS), value)
+    return str(value).upper()
 
 
 def read(source: Source) -> CameraPath:

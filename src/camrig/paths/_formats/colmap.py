@@ -11,12 +11,13 @@ import numpy as np
 from ..._core.checks import Floats
 from ..._core.errors import FileError, InputError
 from ..._core.files import make_folder, replacing
-from ..._core.reading import read_bytes
+from ..._core.reading import decode_lines, read_bytes
 from .. import _columns as table
 from .. import _quaternions as quaternions
 from .._path import CameraPath
 from . import colmap_files as files
-from .common import OPENCV, Source, Target, as_lines, image_names, remarked_up, rotations, up_remark
+from .common import OPENCV, Target, image_names, remarked_up, rotations, up_remark
+from .source import Source
 
 UP = None
 HOLDS = frozenset({"fov", "size", "sizes", "shift", "pixel_aspect", "distortion", "names"})
@@ -43,7 +44,10 @@ def read(source: Source) -> CameraPath:
     if file.suffix == ".bin":
         cameras, images = files.cameras_from_binary(lenses), files.images_from_binary(poses)
     else:
-        cameras, images = files.cameras_from_text(as_lines(lenses)), files.images_from_text(text := as_lines(poses))
+        cameras, images = (
+            files.cameras_from_text(decode_lines(lenses)),
+            files.images_from_text(text := decode_lines(poses)),
+        )
         up = remarked_up(text)
     if not images:
         raise InputError("there are no images in it")
@@ -56,9 +60,8 @@ def read(source: Source) -> CameraPath:
     behind = sorted({f"the {cameras[key].model} distortion" for key in used if "?" in files.MODELS[cameras[key].model]})
     behind += ["the 3D points"] * _has_points(file.with_stem("points3D"))
     rows = np.array([image.pose for image in images])
-    with np.errstate(all="ignore"):
-        wxyz = rows[:, :4] * _CONJUGATE
-        centres = -np.einsum("nij,nj->ni", quaternions.to_matrices(wxyz), rows[:, 4:])
+    wxyz = rows[:, :4] * _CONJUGATE
+    centres = -np.einsum("nij,nj->ni", quaternions.to_matrices(wxyz), rows[:, 4:])
     names = [image.name for image in images]
     return source.path(centres, wxyz, OPENCV, up, names=names, optics=optics, left_behind=behind)
 
@@ -73,6 +76,8 @@ def _lens(camera: files.Camera) -> list[float]:
 
 
 def _has_points(file: Path) -> bool:
+    if not file.is_file():
+        return False
     with contextlib.suppress(OSError), file.open("rb") as stream:
         head = stream.read(4096)
         return len(head) > 8 if file.suffix == ".bin" else bool(re.search(rb"^\s*\d", head, re.MULTILINE))
@@ -82,7 +87,7 @@ def _has_points(file: Path) -> bool:
 def write(path: CameraPath, target: Target, points: Sequence[Any] | None = None) -> None:
     """With `points`, the model is a film's own, and its caller has seen to it that no other is in the way."""
     names, binary = image_names(path), target.binary
-    if not binary and any(len(name.split()) != 1 for name in names):
+    if not binary and any(name.split() != [name] for name in names):
         target.notes.append("COLMAP cuts a name at a space in its text files, so binary ones are written")
         binary = True
     terms = path._columns.get("distortion", table.repeated(np.zeros(9), len(path)))

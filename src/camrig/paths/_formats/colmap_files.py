@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..._core.errors import InputError
+from ..._core.reading import lines_of
 
 # By id. A parameter that camrig has no use for is a question mark.
 MODELS = {
@@ -47,7 +48,7 @@ def cameras_from_text(text: str) -> dict[int, Camera]:
     for number, cells in _records(text):
         try:
             camera = Camera(cells[1], int(cells[2]), int(cells[3]), tuple(map(_number, cells[4:])))
-            if len(camera.parameters) != len(MODELS[camera.model].split()):
+            if len(camera.parameters) != len(MODELS[camera.model].split()) or max(map(abs, camera[1:3])) >= 2**64:
                 raise ValueError
             cameras[int(cells[0])] = camera
         except (ValueError, LookupError):
@@ -76,7 +77,7 @@ def _are_points(cells: list[str]) -> bool:
 
 
 def _records(text: str, most: int = -1) -> Iterator[tuple[int, list[str]]]:
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(lines_of(text), 1):
         if (line := line.strip()) and not line.startswith("#"):
             yield number, line.split(None, most)
 

@@ -1,6 +1,7 @@
 """The motion of a glTF camera, through all of its parents."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,13 +9,15 @@ import numpy as np
 from ..._core.checks import Floats
 from ..._core.errors import InputError
 from ..._gltf.animation import Animation, Track, animations, read_track
+from ..._gltf.cameras import camera_name, camera_on
 from ..._gltf.document import Document
 from ..._gltf.nodes import NodeTree, compose
 from .. import _quaternions as quaternions
-from .._clock import DEFAULT_FPS, frame_times, rate_of
-from .._columns import Columns, repeated
+from .._clock import DEFAULT_FPS, DENSE, frame_times, rate_of
+from .._columns import Columns, in_blocks, repeated
 from .._path import CameraPath
-from .common import OPENGL, Source
+from .common import OPENGL
+from .source import Source
 
 _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}
 _OPTICS = (
@@ -22,7 +25,7 @@ _OPTICS = (
     "orthographic/ymag",
     *(f"{k}/z{p}" for k in ("perspective", "orthographic") for p in ("near", "far")),
 )
-_DENSE = 0.1001  # seconds between keys, at which they are frames
+_NUMBERS_A_MATRIX = 16
 
 
 class Cameras:
@@ -32,12 +35,9 @@ class Cameras:
         self.document, self.tree, self.animations = document, NodeTree(document), animations(document)
         self.nodes: dict[str, int] = {}
         for index in self.tree.visible(None):
-            if (node := document.root.nodes[index]).camera is not None:
-                name = node.name or self.camera(index).name or f"camera {node.camera}"
+            if document.root.nodes[index].camera is not None:
+                name = camera_name(document, index)
                 self.nodes[f"{name} ({index})" if name in self.nodes else name] = index
-
-    def camera(self, node: int) -> Any:
-        return self.document.item(self.document.root.cameras, self.document.root.nodes[node].camera or 0, "camera")
 
     def chain(self, node: int) -> list[int]:
         """From the node to its last ancestor."""
@@ -48,12 +48,11 @@ class Cameras:
 
     def tracks(self, node: int, chosen: list[Animation], notes: list[str]) -> dict[str, Track]:
         """Blender may write a rig and its camera as separate animations, so all that do not clash play together."""
-        widths = {f"/nodes/{each}/{name}": width for each in self.chain(node) for name, width in _WIDTHS.items()}
-        widths |= {f"/cameras/{self.document.root.nodes[node].camera}/{name}": 1 for name in _OPTICS}
+        widths = self._pointers(self.chain(node), [node])
         found: dict[str, Track] = {}
         for animation in chosen:
             channels = {each.pointer: each for each in animation.channels if each.pointer in widths}
-            if channels.keys() & found.keys():
+            if any(pointer in found for pointer in channels):
                 notes.append(
                     f"the animation {animation.name!r} clashes with an earlier one; to play it, give --animation"
                 )
@@ -64,8 +63,31 @@ class Cameras:
         return found
 
     def moving(self) -> list[str]:
-        tracks = {name: self.tracks(node, self.animations, []) for name, node in self.nodes.items()}
-        return [name for name, own in tracks.items() if any(track.moves for track in own.values())]
+        """Those that zoom or are carried about, by the first animation of each property."""
+        parents, carriers = self.tree.parents, set(self.nodes.values())
+        for node in reversed(self.tree.order):
+            if node in carriers and node in parents:
+                carriers.add(parents[node])
+        widths, moves = self._pointers(carriers, self.nodes.values()), dict[str, bool]()
+        for animation in self.animations:
+            for each in animation.channels:
+                if each.pointer in widths and each.pointer not in moves:
+                    moves[each.pointer] = read_track(self.document, animation, each, widths[each.pointer]).moves
+        carried: set[int | None] = set()
+        for node in self.tree.order:
+            if parents.get(node) in carried or any(map(moves.get, self._pointers([node], []))):
+                carried.add(node)
+        return [
+            name
+            for name, node in self.nodes.items()
+            if node in carried or any(map(moves.get, self._pointers([], [node])))
+        ]
+
+    def _pointers(self, carriers: Iterable[int], cameras: Iterable[int]) -> dict[str, int]:
+        """What can be animated of these nodes' places and of those nodes' lenses, and how many numbers each takes."""
+        nodes = self.document.root.nodes
+        places = {f"/nodes/{node}/{name}": width for node in carriers for name, width in _WIDTHS.items()}
+        return places | {f"/cameras/{nodes[node].camera}/{name}": 1 for node in cameras for name in _OPTICS}
 
     def choose(self, wanted: str | None) -> int:
         names, listed = list(self.nodes), ", ".join(map(repr, self.nodes))[:300]
@@ -77,7 +99,8 @@ class Cameras:
                 raise InputError(f"it has several cameras; choose one of {listed} with --camera")
             return self.nodes[names[0]]
         aliases = {str(number): node for number, node in enumerate(self.nodes.values())}
-        aliases |= {self.camera(node).name: node for node in reversed(self.nodes.values())} | self.nodes
+        aliases |= {camera_on(self.document, node).name or "": node for node in reversed(self.nodes.values())}
+        aliases |= self.nodes
         if wanted not in aliases:
             raise InputError(f"it has no camera {wanted!r}; give --camera one of {listed}, or a number from 0")
         return aliases[wanted]
@@ -93,9 +116,10 @@ def read(source: Source) -> CameraPath:
             raise InputError(f"it has no animation {source.animation!r}; its animations are {listed}")
     tracks = cameras.tracks(node, chosen, source.notes)
     times, cuts = _times(tracks, node, source.fps)
-    with np.errstate(all="ignore"):
-        world = _world(cameras, node, tracks, times)
-        optics = _optics(cameras, node, tracks, times) | ({"cut": cuts} if cuts.any() else {})
+    chain = cameras.chain(node)
+    cameras.document.spend(_NUMBERS_A_MATRIX * len(times) * len(chain))
+    poses = in_blocks(lambda some: _poses(cameras, chain, tracks, some), times)
+    optics = _optics(cameras, node, tracks, times) | ({"cut": cuts} if cuts.any() else {})
     ours = cameras.document.root.nodes[node].extras
     ours = ours.get("camrig") if isinstance(ours, dict) else None
     ours = source.parsed(ours or {}, dict[str, Any])
@@ -106,8 +130,8 @@ def read(source: Source) -> CameraPath:
         frames = np.round(times * rate) / rate
         times = frames if np.abs(frames - times).max() <= 2e-7 * np.abs(times).max() else times
     path = source.path(
-        world[:, :3, 3],
-        quaternions.facing(-world[:, :3, 2], world[:, :3, 1]),
+        poses["position"],
+        poses["wxyz"],
         OPENGL,
         str(ours.get("up", "y")),
         times=times + source.parsed(ours.get("start", 0.0), float),
@@ -130,7 +154,7 @@ def _times(tracks: dict[str, Track], node: int, fps: float | None) -> tuple[Floa
     )
     steps = [track for track in moving.values() if track.interpolation == "STEP"]
     times = keys
-    if (curved or 0 < len(steps) < len(moving)) and len(keys) > 1 and np.diff(keys).max() > _DENSE:
+    if (curved or 0 < len(steps) < len(moving)) and len(keys) > 1 and np.diff(keys).max() > DENSE:
         frames = frame_times(keys[0], keys[-1] - keys[0], fps or DEFAULT_FPS, closed=False)
         nearest = keys[np.minimum(keys.searchsorted(frames - 1e-4), len(keys) - 1)]
         times = np.union1d(keys, frames[(np.abs(nearest - frames) > 1e-4) & (frames < keys[-1])])
@@ -138,24 +162,22 @@ def _times(tracks: dict[str, Track], node: int, fps: float | None) -> tuple[Floa
     return times, np.isin(times, np.concatenate([np.empty(0), *jumps])).astype(float)
 
 
-def _world(cameras: Cameras, node: int, tracks: dict[str, Track], times: Floats) -> Floats:
+def _poses(cameras: Cameras, chain: list[int], tracks: dict[str, Track], times: Floats) -> Columns:
     world = np.eye(4)[None]
-    for index in cameras.chain(node):
-        own = cameras.document.root.nodes[index]
-        keyed = {name: tracks[key] for name in _WIDTHS if (key := f"/nodes/{index}/{name}") in tracks}
-        if own.matrix is not None and not keyed:
-            world = np.reshape(own.matrix, (4, 4)).T @ world
-            continue
-        parts = {name: repeated(getattr(own, name), len(times) if keyed else 1) for name in _WIDTHS}
-        parts |= {
-            name: track.at(times, quaternions.slerp if name == "rotation" else None) for name, track in keyed.items()
-        }
-        world = compose(*parts.values()) @ world
-    return np.broadcast_to(world, (len(times), 4, 4))
+    for index in chain:
+        own, local = cameras.document.root.nodes[index], cameras.tree.local[index]
+        if keyed := {name: tracks[key] for name in _WIDTHS if (key := f"/nodes/{index}/{name}") in tracks}:
+            parts = {name: repeated(getattr(own, name), len(times)) for name in _WIDTHS}
+            for name, track in keyed.items():
+                parts[name] = track.at(times, quaternions.slerp if name == "rotation" else None)
+            local = compose(*parts.values())
+        world = local @ world
+    world = np.broadcast_to(world, (len(times), 4, 4))
+    return {"position": world[:, :3, 3], "wxyz": quaternions.facing(-world[:, :3, 2], world[:, :3, 1])}
 
 
 def _optics(cameras: Cameras, node: int, tracks: dict[str, Track], times: Floats) -> Columns:
-    camera, index = cameras.camera(node), cameras.document.root.nodes[node].camera
+    camera, index = camera_on(cameras.document, node), cameras.document.root.nodes[node].camera
     kind = "perspective" if camera.perspective else "orthographic"
     if (frustum := getattr(camera, kind)) is None:
         raise InputError("its camera is neither perspective nor orthographic")

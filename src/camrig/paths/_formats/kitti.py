@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from ..._core.checks import Floats
-from ..._core.reading import read_bytes
+from ..._core.reading import decode_lines, read_bytes
 from .._clock import DEFAULT_FPS
 from .._making import rotations_of
 from .._path import CameraPath
-from .common import OPENCV, Source, Target, as_lines, number_lines
+from .common import OPENCV, Target, number_lines
+from .source import Source
 from .table import table_of
 
 UP = None
@@ -37,7 +38,7 @@ def _times_beside(source: Source, count: int) -> Floats | None:
     if not file.is_file():
         return None
     try:
-        times = np.array(as_lines(read_bytes(file)).replace(",", ".").split(), float)
+        times = np.array(decode_lines(read_bytes(file)).replace(",", ".").split(), float)
     except ValueError:
         times = np.empty(0)
     if len(times) != count:

@@ -13,7 +13,8 @@ from .._clock import DEFAULT_FPS, rate_of
 from .._columns import repeated
 from .._making import rotations_of
 from .._path import CameraPath
-from .common import OPENGL, Source, Target, stated_up
+from .common import OPENGL, Target, stated_up
+from .source import Source
 
 UP = "z"
 HOLDS, NEEDS = frozenset({"frames", "loop", "fov", "size"}), frozenset({"fov", "size", "times"})

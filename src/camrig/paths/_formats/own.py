@@ -2,7 +2,6 @@
 
 import json
 import math
-import tomllib
 from collections.abc import Iterator
 from typing import Any, Literal
 
@@ -12,12 +11,14 @@ import numpy as np
 from ..._core import checks
 from ..._core.axes import Axes
 from ..._core.errors import InputError
+from ..._core.parsing import parse_toml
 from .. import _columns as table
 from .._clock import DEFAULT_FPS, as_fps
 from .._keyframes import Keyframe
 from .._making import from_keyframes
 from .._path import CameraPath
-from .common import Source, Target, number_lines
+from .common import Target, number_lines
+from .source import Source
 from .table import read_table
 
 VERSION = 1
@@ -74,10 +75,7 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def read(source: Source) -> CameraPath:
-    try:
-        tree = tomllib.loads(source.text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"this is not valid TOML: {error}") from None
+    tree = parse_toml(source.text)
     version = tree.get("version")
     if type(version) is not int or version < 1:
         raise InputError(f"the file must begin with version = {VERSION}")
@@ -113,8 +111,8 @@ def _from_keys(file: _File, axes: Axes) -> CameraPath:
 
 
 def _from_poses(file: _File, source: Source, axes: Axes) -> CameraPath:
-    # With as many lines before it as in the file, so that a message has the right line.
-    rows = read_table("\n" * source.text[: source.text.find(file.poses[:200])].count("\n") + file.poses, source.notes)
+    above = source.text.count("\n", 0, max(source.text.find(file.poses[:200]), 0))
+    rows = read_table(file.poses, source.notes, first_line=above + 1)
     given = dict(zip(rows.headings, rows.numbers.T, strict=False))
     columns = {
         name: np.column_stack([given.pop(part) for part in parts]) if len(parts) > 1 else given.pop(name)

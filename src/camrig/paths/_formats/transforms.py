@@ -11,11 +11,13 @@ import numpy as np
 
 from ..._core.checks import Floats
 from ..._core.errors import InputError
+from ..._core.reading import find_beside
 from .. import _columns as table
 from .._making import rotations_of
 from .._path import CameraPath
-from .common import OPENGL, Source, Target, image_names, stated_up
+from .common import OPENGL, Target, image_names, stated_up
 from .nerfstudio import as_matrices
+from .source import Source
 
 UP = "z"
 HOLDS = frozenset({"times", "fov", "size", "sizes", "shift", "pixel_aspect", "distortion", "names"})
@@ -84,12 +86,11 @@ def read(source: Source) -> CameraPath:
 
 
 def _size_of_images(source: Source, name: str) -> tuple[int, int]:
-    for image in (source.file.parent / name, source.file.parent / f"{name}.png"):
-        with contextlib.suppress(OSError, ValueError):
-            if image.is_file():
-                with image.open("rb") as stream:
-                    if (head := stream.read(24)).startswith(b"\x89PNG") and len(head) == 24:
-                        return struct.unpack(">II", head[16:])
+    for image in (find_beside(source.file, name), find_beside(source.file, f"{name}.png")):
+        if image and image.is_file():
+            with contextlib.suppress(OSError), image.open("rb") as stream:
+                if (head := stream.read(24)).startswith(b"\x89PNG") and len(head) == 24:
+                    return struct.unpack(">II", head[16:])
     source.notes.append("it gives no picture size, so NeRF's 800x800 is assumed; for another, give --size")
     return _NERF_SIZE
 

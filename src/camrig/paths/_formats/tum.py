@@ -6,7 +6,8 @@ import numpy as np
 
 from ..._core.errors import InputError
 from .._path import CameraPath
-from .common import OPENCV, Source, Target, number_lines, rotations, up_remark
+from .common import OPENCV, Target, number_lines, rotations, up_remark
+from .source import Source
 from .table import as_seconds, table_of, times_of, up_of
 
 UP = None
@@ -22,10 +23,9 @@ def read(source: Source) -> CameraPath:
     if not holds_quaternions(rows[:, 3:]):
         raise InputError("its rotations are not unit quaternions; name its format with --from, or give --columns")
     fovs = table.named("fov")
-    names = table.words[table.meanings.index("name")] if "name" in table.meanings else None
     optics = None if fovs is None else {"fov": fovs[:, 0]}
     return source.path(
-        rows[:, :3], rows[:, 3:], OPENCV, up_of(table, source), times=seconds, names=names, optics=optics
+        rows[:, :3], rows[:, 3:], OPENCV, up_of(table, source), times=seconds, names=table.names, optics=optics
     )
 
 

@@ -1,5 +1,6 @@
 """CSV with named columns: waypoints to fly through or, with a rotation in each row, poses."""
 
+import collections
 import csv
 import io
 import itertools
@@ -14,20 +15,20 @@ from ..._core.checks import Floats
 from ..._core.errors import InputError
 from ..._core.ups import UPS, up_name
 from .. import _quaternions as quaternions
-from .._clock import DEFAULT_FPS
+from .._clock import DEFAULT_FPS, DENSE
 from .._keyframes import Keyframe
 from .._making import from_keyframes
 from .._path import CameraPath
 from . import tum
-from .common import OPENGL, Source, Target, single_lines
+from .cells import name_as_cell
+from .common import OPENGL, Target, single_lines
+from .source import Source
 from .table import Table, table_of, times_of, up_of
 
 UP = None
 HOLDS, NEEDS = frozenset({"times", "fov", "names"}), frozenset({"times"})
 _EYE, _AIM, _UP = (tuple(stem + axis for axis in "xyz") for stem in ("", "aim_", "up_"))
-_DENSE = 0.1001  # seconds between rows, at which they are a recording and not waypoints
-# A spreadsheet would run a cell that starts with one of these.
-_FORMULA = ("=", "+", "-", "@", "\t", "'", "#", "%", "/")
+_MOST_WAYPOINTS = 10**6
 
 
 def read(source: Source) -> CameraPath:
@@ -40,7 +41,7 @@ def read(source: Source) -> CameraPath:
         raise InputError(
             f"no heading says which of its {table.width} columns are x, y and z; give --columns, like {guess}"
         )
-    if twice := [name for name in meanings if name and meanings.count(name) > 1]:
+    if twice := [name for name, count in collections.Counter(meanings).items() if name and count > 1]:
         raise InputError(f"more than one column could be {twice[0]}; name them all with --columns")
     for group in (_AIM, _UP, ("qw", "qx", "qy", "qz")):
         if 0 < len(absent := [name for name in group if name not in meanings]) < len(group):
@@ -59,11 +60,9 @@ def read(source: Source) -> CameraPath:
     if aims is None or ups is None:
         return _through(source, table, eyes, aims, seconds, source.axes or UPS[up or "y"])
     fovs = table.named("fov")
-    cells = table.words[meanings.index("name")] if "name" in meanings else None
-    names = cells and [cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA) else cell for cell in cells]
     optics = None if fovs is None else {"fov": fovs[:, 0]}
     return source.path(
-        eyes, quaternions.facing(aims - eyes, ups), OPENGL, up, times=seconds, names=names, optics=optics
+        eyes, quaternions.facing(aims - eyes, ups), OPENGL, up, times=seconds, names=table.names, optics=optics
     )
 
 
@@ -72,6 +71,8 @@ def _through(source: Source, table: Table, eyes: Floats, aims: Floats | None, ti
         values = times if name == "time" else table.named(name)
         return [None] * len(eyes) if values is None else [None if math.isnan(x) else x for x in values.ravel().tolist()]
 
+    if len(eyes) > _MOST_WAYPOINTS:
+        raise InputError(f"it has more than {_MOST_WAYPOINTS:,} waypoints; keep fewer, or give each row a rotation")
     keys, latest = [], -math.inf
     rows = list(enumerate(zip(*map(column, ("time", "fov", "yaw", "pitch", "roll", "hold")), strict=True)))
     empty = np.asarray(np.isnan(eyes).all(axis=1))
@@ -100,7 +101,7 @@ def _through(source: Source, table: Table, eyes: Floats, aims: Floats | None, ti
         len(keys) > 1
         and times is not None
         and np.isfinite(times).all()
-        and np.median(np.diff(times)) < _DENSE
+        and np.median(np.diff(times)) < DENSE
         and path._curve
     ):
         return path.resampled(times=path._curve.arrivals)
@@ -110,7 +111,7 @@ def _through(source: Source, table: Table, eyes: Floats, aims: Floats | None, ti
 def write(path: CameraPath, target: Target) -> None:
     curve, headings = path._curve, ["time", *_EYE, *_AIM]
     rows: Iterable[list[Any]]
-    if curve is not None and curve.plain and np.median(np.diff(curve.arrivals)) >= _DENSE:
+    if curve is not None and curve.plain and np.median(np.diff(curve.arrivals)) >= DENSE:
         headings += ["fov", "roll", "hold"]
         fov = None if "fov" not in path._columns or any(k.fov for k in curve.keys) else float(path._columns["fov"][0])
         if path.fps != DEFAULT_FPS:
@@ -126,8 +127,7 @@ def write(path: CameraPath, target: Target) -> None:
         headings += [*_UP, *["fov"] * len(fovs), *["name"] * bool(path.names)]
         rows = map(str.split, single_lines(path._times, eyes, eyes - matrices[:, :3, 2], matrices[:, :3, 1], *fovs))
         if path.names:
-            texts = ("'" * name.startswith(_FORMULA) + " ".join(name.splitlines()) for name in path.names)
-            rows = ([*row, text] for row, text in zip(rows, texts, strict=True))
+            rows = ([*row, name_as_cell(name)] for row, name in zip(rows, path.names, strict=True))
         usual = "up" in path._guessed
     # In a column, as a comment would trip other readers of CSV.
     up = [] if usual else [up_name(path.axes.up).replace("-", "minus ")]

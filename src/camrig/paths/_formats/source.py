@@ -1,0 +1,110 @@
+"""A file that is being read, and the path that its poses make."""
+
+import dataclasses
+import functools
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from ..._core.axes import Axes
+from ..._core.checks import Floats
+from ..._core.errors import InputError
+from ..._core.parsing import parse_json
+from ..._core.reading import decode_lines, read_document
+from ..._core.ups import UPS
+from .. import _columns as table
+from .._clock import DEFAULT_FPS
+from .._columns import Columns
+from .._path import CameraPath
+from .common import UNKNOWN, likely_axes
+
+
+@dataclasses.dataclass(kw_only=True)
+class Source:
+    """A file to read, with the arguments of `load`. A reader raises InputError with the cause alone."""
+
+    file: Path
+    fps: float | None
+    axes: Axes | None
+    size: tuple[float, float] | None
+    camera: str | None
+    animation: str | None
+    rotation_order: str | None
+    sensor_aspect: float | None
+    columns: str | None
+    decimal: str | None
+    notes: list[str] = dataclasses.field(default_factory=list)
+    table: Any = None
+
+    @functools.cached_property
+    def data(self) -> bytes:
+        return read_document(self.file)
+
+    @functools.cached_property
+    def text(self) -> str:
+        return decode_lines(self.data)
+
+    @functools.cached_property
+    def json(self) -> Any:
+        return parse_json(self.text)
+
+    def parsed(self, tree: Any, kind: Any) -> Any:
+        try:
+            return msgspec.convert(tree, kind, strict=False)
+        except msgspec.ValidationError as error:
+            raise InputError(str(error).replace("`$.", "`")) from None
+        except UnicodeError as error:
+            raise InputError(f"it has text that is not Unicode: {error}") from None
+
+    def path(
+        self,
+        positions: Floats,
+        wxyz: Floats,
+        camera: Axes,
+        up: str | None,
+        *,
+        times: Floats | None = None,
+        names: Sequence[str] | None = None,
+        optics: Columns | None = None,
+        left_behind: Iterable[str] = (),
+    ) -> CameraPath:
+        """Poses with no numbers are left out, and the rest are put in order of time, or else of name."""
+        count, clock = len(positions), np.arange(len(positions)) / (self.fps or DEFAULT_FPS)
+        turned = np.abs(wxyz).max(axis=1)
+        good = (np.abs(positions).max(axis=1) < 1e99) & (turned > 1e-9) & (turned < 1e99)
+        good &= times is None or np.abs(times) < 1e99
+        if not good.any():
+            raise InputError("there are no poses in it")
+        if not good.all():
+            self.notes.append(f"{count - good.sum()} of {count} poses are empty or NaN, and are left out")
+        rows: Any = np.flatnonzero(good)
+        if times is not None and (np.diff(times[rows]) < 0).any():
+            self.notes.append("its times are out of order, so the poses are sorted")
+            rows = rows[np.argsort(times[rows], kind="stable")]
+        elif times is None and names is not None:
+            rows, clock = np.array(sorted(rows, key=lambda row: _natural(names[row]))), clock[: len(rows)]
+        chosen: Any = slice(None) if np.array_equal(rows, np.arange(count)) else rows
+        when = times[chosen] if times is not None else clock if names is not None else clock[chosen]
+        listed = None if names is None else [names[row] for row in rows]
+        made = CameraPath(positions[chosen], wxyz=wxyz[chosen], times=when, names=listed, axes=camera)
+        made._columns |= {name: column[chosen] for name, column in (optics or {}).items()}
+        table.check_optics(made._columns)
+        if self.axes is not None and not self.axes.right_handed:
+            raise InputError("this format is right-handed; load it as it is, and then use to_axes")
+        up, _, home = (up or UNKNOWN).partition(" from ")
+        made._home = home if home in UPS and self.axes is None else None
+        guessed = {"up"} if self.axes is None and up not in UPS else set()
+        guessed |= {"times"} if times is None and self.fps is None else set()
+        made = made._relabelled(self.axes or UPS.get(up) or likely_axes(made))
+        fps = self.fps or DEFAULT_FPS if times is None else None
+        return made._with(_fps=fps, _guessed=frozenset(guessed), _left_behind=tuple(left_behind))
+
+
+def _natural(name: str) -> list[Any]:
+    """So that r_2 comes before r_10."""
+    parts = re.split(r"([0-9]+)", name)
+    return [(len(part.lstrip("0")), part.lstrip("0")) if index % 2 else part for index, part in enumerate(parts)]

@@ -1,0 +1,79 @@
+"""Images from users' files. Only their headers are read here, and their pixels are left until they are drawn."""
+
+import io
+import warnings
+from pathlib import Path
+
+from PIL import Image
+
+from .._core.errors import FileError
+from .._core.reading import find_beside, read_bytes
+
+# Formats that Pillow decodes itself. Some others, such as EPS, would have it start another program.
+_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "PPM", "TGA")
+_MOST_PIXELS, _LONGEST_SIDE = 350_000_000, 65_536
+_FREE_PIXELS, _PIXELS_A_BYTE = 2**30, 200
+
+
+def open_image(data: bytes) -> Image.Image:
+    """Raises FileError with the cause alone."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = _header(data)
+    except Image.DecompressionBombError:
+        raise FileError("the image has too many pixels; scale it down") from None
+    except Exception:  # Pillow reports a damaged header with whatever error its code happens to meet
+        raise FileError("it is not an image that camrig can read; save it as PNG, JPEG or WebP") from None
+    if image.width * image.height > _MOST_PIXELS or max(image.size) > _LONGEST_SIDE:
+        raise FileError(f"the image has too many pixels, at {image.width}x{image.height}; scale it down")
+    if (image.format == "PNG" and data.rfind(b"IEND") < 0) or (image.format == "JPEG" and _is_cut_short(data)):
+        raise FileError("the image is cut short; export or download it again")
+    return image
+
+
+def _header(data: bytes) -> Image.Image:
+    try:
+        return Image.open(io.BytesIO(data), formats=_FORMATS)
+    except Image.DecompressionBombError:
+        # Pillow's limit is under a 16k texture, and is the whole program's to set. Its readers have none of their own.
+        for name in ("PNG", "JPEG", "WEBP"):
+            Image.init()
+            reader, accepts = Image.OPEN[name]
+            if accepts and accepts(data[:16]):
+                return reader(io.BytesIO(data), "")
+        raise
+
+
+def _is_cut_short(jpeg: bytes) -> bool:
+    """Whether no end marker follows the last scan. A phone may append a video, in which either can turn up."""
+    return jpeg.rfind(b"\xff\xd9") < jpeg.rfind(b"\xff\xda") and b"ftyp" not in jpeg
+
+
+class SceneImages:
+    """Opens each of a scene's images once, and bounds their pixels in all. Raises FileError with the cause alone."""
+
+    def __init__(self) -> None:
+        self._opened: dict[bytes, Image.Image] = {}
+        self._files: dict[Path, bytes] = {}
+        self._pixels_left = _FREE_PIXELS
+
+    def open(self, data: bytes) -> Image.Image:
+        if data not in self._opened:
+            image = open_image(data)
+            left = self._pixels_left + _PIXELS_A_BYTE * len(data) - image.width * image.height
+            if left < 0:
+                raise FileError("the scene's images have too many pixels in all; scale them down")
+            self._opened[data], self._pixels_left = image, left
+        return self._opened[data]
+
+    def beside(self, owner: Path, name: str, notes: list[str]) -> Image.Image | None:
+        """The image that the file `owner` names; or None, with a note."""
+        try:
+            if (path := find_beside(owner, name)) is None:
+                raise FileError(f"it is missing; put it beside {owner.name}")
+            if (file := path.resolve()) not in self._files:
+                self._files[file] = read_bytes(path)
+            return self.open(self._files[file])
+        except FileError as error:
+            notes.append(f"the texture {name} is left out: {error}")
+            return None
