@@ -12,7 +12,7 @@ from camrig.game import Actor
 DOCS = Path(__file__).parents[1] / "docs"
 WIDTH, HEIGHT = 640, 300
 MOMENTS = {"first-person": 1.2, "follow": 1.7, "orbit": 3.0, "spline": 21.0}
-TAKE, FRAMES_EACH, FPS = ("first-person", "shoulder", "follow", "orbit"), 50, 20
+TAKE, FRAMES_EACH, FPS = ("first-person", "shoulder", "follow", "orbit"), 40, 20
 
 
 class Caption(Actor):
@@ -34,7 +34,7 @@ def four_cameras():
 def animation():
     """One take, which blends from each camera to the next. It is WebP, as a GIF would be far larger."""
     frames = []
-    with prepare(arena(), TAKE[0], None, (WIDTH, HEIGHT), "high") as game:
+    with prepare(arena(), TAKE[0], None, (560, 252), "high") as game:
         game.add(Caption())
         pilot = Autopilot(game, 30.0)
         for camera in TAKE:
@@ -42,7 +42,7 @@ def animation():
             for _ in range(FRAMES_EACH):
                 game.step(1 / FPS, pilot.input(1 / FPS))
                 frames.append(Image.fromarray(game.render()))
-    frames[0].save(DOCS / "cameras.webp", save_all=True, append_images=frames[1:], duration=1000 // FPS, quality=55)
+    frames[0].save(DOCS / "cameras.webp", save_all=True, append_images=frames[1:], duration=1000 // FPS, quality=40)
 
 
 if __name__ == "__main__":
