@@ -110,7 +110,7 @@ def _exhibit(title: str, scene: Scene, found: Survey, start: Floats | None) -> L
     corners = np.sort(frame.to_world(found.box), axis=0)
     return Level(
         title=title,
-        scene=Scene([*scene.objects, ground], scene.cameras),
+        scene=scene._extended(ground),
         frame=frame,
         walk=frame.to_world(walk),
         drive=frame.to_world(foot + np.roll(oval, -11, axis=0)),

@@ -5,6 +5,7 @@ import dataclasses
 import numpy as np
 
 from .. import Axes
+from .._core.checks import Floats
 from ..scene import Mesh, Scene, SceneObject
 from .level import Frame
 
@@ -13,10 +14,7 @@ _MOST_TRIED = 3
 
 def without_sky(scene: Scene, axes: Axes) -> tuple[Scene, Scene]:
     """The level, and any dome or box round it. That is made unlit, so that it neither is shaded nor casts a shadow."""
-    objects = [item for item in scene.objects if any(len(mesh.indices) for mesh in item.meshes)]
-    if len(objects) < 2:
-        return scene, Scene(())
-    boxes = _boxes(objects, Frame(axes))
+    objects, boxes = _boxes(scene, Frame(axes))
     sizes, middles = boxes[:, 1] - boxes[:, 0], boxes.mean(axis=1)
     tallest = np.argsort(-sizes[:, 1])
     for count in range(1, min(_MOST_TRIED, len(objects) - 1) + 1):
@@ -32,19 +30,13 @@ def without_sky(scene: Scene, axes: Axes) -> tuple[Scene, Scene]:
     return scene, Scene(())
 
 
-def _boxes(objects: list[SceneObject], frame: Frame) -> np.ndarray:
-    """Round each object's meshes' own boxes, which is quick for thousands of copies."""
-    meshes = {mesh for item in objects for mesh in item.meshes if len(mesh.indices)}
-    signs = np.indices((2, 2, 2)).reshape(3, -1).T
-    corners = {mesh: np.where(signs, mesh.vertices.max(axis=0), mesh.vertices.min(axis=0)) for mesh in meshes}
-    to_metres, boxes = frame.matrix.T, []
-    for item in objects:
-        matrix = to_metres @ item.matrix
-        placed = (
-            np.vstack([corners[mesh] for mesh in item.meshes if mesh in corners]) @ matrix[:3, :3].T + matrix[:3, 3]
-        )
-        boxes.append((placed.min(axis=0), placed.max(axis=0)))
-    return np.array(boxes)
+def _boxes(scene: Scene, frame: Frame) -> tuple[list[SceneObject], Floats]:
+    """The objects that have anything to draw, and a box round each, in the frame's metres."""
+    placed = scene._placed
+    owners, firsts = np.unique(placed.owners, return_index=True)
+    boxes = np.sort(frame.to_metres(placed.boxes), axis=1)
+    ends = np.minimum.reduceat(boxes[:, 0], firsts), np.maximum.reduceat(boxes[:, 1], firsts)
+    return [scene.objects[row] for row in owners], np.stack(ends, axis=1)
 
 
 def _unlit(item: SceneObject) -> SceneObject:

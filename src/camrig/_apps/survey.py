@@ -9,7 +9,7 @@ from pyglm import glm
 
 from .. import Axes, Hit, Ray
 from .._core.checks import Floats
-from ..scene import Scene
+from ..scene import Mesh, Scene
 from .level import Frame
 
 _EXHIBIT_METRES = 4.0
@@ -91,12 +91,10 @@ def _core(scene: Scene) -> tuple[Floats, Floats]:
     """The box round the bulk of the scene, and the corners of some of its triangles."""
     triangles = scene.triangle_count
     share = min(_MOST_SAMPLES / max(triangles, 1), 1.0)
-    parts = []
-    for item in scene.objects:
-        for mesh in item.meshes:
-            if len(mesh.indices) and (mesh.triangle_count or not triangles):
-                rows = np.resize(mesh.indices.T, (3, len(mesh.indices))).T[:: round(1 / share)]
-                parts.append(mesh.vertices[rows] @ item.matrix[:3, :3].T + item.matrix[:3, 3])
+    placed, step = scene._placed, round(1 / share)
+    rows = [row for row, mesh in enumerate(placed.meshes) if mesh.triangle_count or not triangles]
+    samples = {mesh: _sample(mesh, step) for mesh in {placed.meshes[row] for row in rows}}
+    parts = [samples[placed.meshes[row]] @ placed.matrices[row, :3, :3].T + placed.matrices[row, :3, 3] for row in rows]
     corners, whole = np.concatenate(parts), np.array(scene.bounds)
     low, high = np.percentile(corners.mean(axis=1), [3, 97], axis=0)
     reach = (high - low).max() * 0.6
@@ -108,6 +106,12 @@ def _core(scene: Scene) -> tuple[Floats, Floats]:
     # A fine statue in a plain room is not all that there is to see.
     sprawls = width > 3 * core_width and (width > 250 or not triangles)
     return core if sprawls else whole, corners
+
+
+def _sample(mesh: Mesh, step: int) -> Floats:
+    """The corners of every so many triangles. A line's or a point's are repeated to make three."""
+    corners: Floats = mesh.vertices[mesh.indices[::step, np.arange(3) % mesh.indices.shape[1]]]
+    return corners
 
 
 def _as_a_place(scene: Scene, frame: Frame, box: Floats, corners: Floats, scale: float | None) -> tuple[float, bool]:

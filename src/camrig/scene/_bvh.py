@@ -1,26 +1,17 @@
 """The arrays of a two-level BVH: a tree for each mesh, shared by its instances, and a tree over the instances."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from .._core.checks import Floats
 from . import _bvh_query as columns
-from ._bvh_build import COUNT, LINK, Array, build, refit, triangle_boxes
+from ._bvh_build import COUNT, LINK, Array, build, refit, relink
 from ._compiled import announcing_compiles, compiled_for
+from ._forest import PADDING, Forest, Tree
 from ._mesh import Mesh
-
-_LEAF_TRIANGLES = 4
-# Boxes grow by this share of their tree's size, which is more than float32 rounds them by.
-_PADDING = 3e-7
-
-
-class _Tree(NamedTuple):
-    root: int
-    centre: Floats
-    half_size: Floats
 
 
 @dataclass(eq=False)
@@ -37,6 +28,7 @@ class Bvh:
     def __init__(self) -> None:
         self.instances: dict[Hashable, list[_Instance]] = {}
         self.rows: list[_Instance] = []  # instance n is rows[n - 1]
+        self.forest = Forest()  # the tree over the instances lies in its spare nodes
         self.arrays: tuple[Array, ...]
         self.query: Callable[..., Any] = columns.query
         self.stale = True
@@ -44,13 +36,12 @@ class Bvh:
         self._moved: set[_Instance] = set()
         self._moves = 0
         self._relist = True
-        self._forget_trees()
 
     def __getstate__(self) -> dict[str, Any]:
         # Machine code cannot be pickled or copied, so the copy looks it up again.
         return vars(self) | {"query": None, "stale": True, "_relist": True}
 
-    def add(self, key: Hashable, meshes: list[Mesh], matrix: Floats) -> None:
+    def add(self, key: Hashable, meshes: Iterable[Mesh], matrix: Floats) -> None:
         self.instances.setdefault(key, []).extend(
             _Instance(key, mesh, matrix) for mesh in meshes if mesh.triangle_count
         )
@@ -78,32 +69,22 @@ class Bvh:
                 moved = list(self._moved)
                 self._place(
                     [instance.row for instance in moved],
-                    [self._trees[i.mesh] for i in moved],
+                    [self.forest.trees[i.mesh] for i in moved],
                     [i.matrix for i in moved],
                 )
                 self._refit_top()
         self._moved.clear()
         self.stale = self._relist = False
 
-    def _forget_trees(self) -> None:
-        self._trees: dict[Mesh, _Tree] = {}
-        self._nodes = np.empty((0, 8), np.float32)
-        self._tree_nodes = 0  # the tree over the instances lies after these
-        self._vertices = np.empty((0, 3))
-        self._triangles = np.empty((0, 3), np.int32)
-
     def _list_instances(self) -> None:
         self.rows = [instance for group in self.instances.values() for instance in group]
         placed = [_solid(instance.mesh, instance.matrix) for instance in self.rows]
-        meshes = dict.fromkeys(mesh for mesh, _ in placed)
-        if len(self._triangles) > 2 * sum(mesh.triangle_count for mesh in meshes) + 10_000:
-            self._forget_trees()
-        self._plant([mesh for mesh in meshes if mesh not in self._trees], spare_nodes=2 * len(self.rows) + 1)
+        forest = self.forest = self.forest.holding(dict.fromkeys(mesh for mesh, _ in placed), 2 * len(self.rows) + 1)
         self._table = np.zeros((len(self.rows) + 1, columns.INSTANCE_WIDTH))
         self._boxes = np.zeros((len(self.rows) + 1, 6))
         for row, instance in enumerate(self.rows, 1):
             instance.row = row
-        trees = [_Tree(self._tree_nodes, np.zeros(3), np.zeros(3)), *(self._trees[mesh] for mesh, _ in placed)]
+        trees = [Tree(forest.used, np.zeros(3), np.zeros(3)), *(forest.trees[mesh] for mesh, _ in placed)]
         self._place(list(range(len(trees))), trees, [np.eye(4), *(matrix for _, matrix in placed)])
 
         # Row 0 stands in as the one leaf of an empty world; it is always skipped.
@@ -113,33 +94,11 @@ class Bvh:
         leaves = links[:, COUNT] > 0
         links[leaves, LINK] = order[links[leaves, LINK]] + first
         self._refit_top()
-        self.arrays = self._nodes, self._vertices, self._triangles, self._table, np.empty(columns.STACK_SHAPE)
+        self.arrays = forest.nodes, forest.vertices, forest.triangles, self._table, np.empty(columns.STACK_SHAPE)
         self.layout += 1
         self._moves = 0
 
-    def _plant(self, meshes: list[Mesh], spare_nodes: int) -> None:
-        """Build the meshes' trees, and leave room after them."""
-        if not meshes and len(self._nodes) >= self._tree_nodes + spare_nodes:
-            return
-        nodes, vertices, triangles = [self._nodes[: self._tree_nodes]], [self._vertices], [self._triangles]
-        vertex_count, triangle_count = len(self._vertices), len(self._triangles)
-        for mesh in meshes:
-            used = mesh._used_vertices().T
-            low, high = np.array([row.min() for row in used]), np.array([row.max() for row in used])
-            centre, padding = (low + high) / 2, (high - low).max() * _PADDING
-            tree, order = build(triangle_boxes(mesh.vertices, mesh.indices, centre, padding), _LEAF_TRIANGLES)
-            links = tree.view(np.int32)
-            links[:, LINK] += np.where(links[:, COUNT] > 0, triangle_count, self._tree_nodes).astype(np.int32)
-            self._trees[mesh] = _Tree(self._tree_nodes, centre, (high - low) / 2 + padding)
-            nodes.append(tree)
-            vertices.append(mesh.vertices)
-            triangles.append(mesh.indices.take(order, axis=0) + np.int32(vertex_count))
-            self._tree_nodes += len(tree)
-            vertex_count, triangle_count = vertex_count + len(mesh.vertices), triangle_count + len(order)
-        self._nodes = np.concatenate([*nodes, np.zeros((2 * spare_nodes, 8), np.float32)])
-        self._vertices, self._triangles = np.concatenate(vertices), np.concatenate(triangles)
-
-    def _place(self, rows: list[int], trees: list[_Tree], matrices: list[Floats]) -> None:
+    def _place(self, rows: list[int], trees: list[Tree], matrices: list[Floats]) -> None:
         to_world = np.array(matrices)
         to_local = np.linalg.inv(to_world)[:, :3]
         linear, centres = to_world[:, :3, :3], np.array([tree.centre for tree in trees])
@@ -164,14 +123,14 @@ class Bvh:
         self._table[0, columns.CENTRE : columns.CENTRE + 3] = centre
         relative = self._boxes - np.tile(centre, 2)
         boxes = np.zeros((len(relative), 8), np.float32)
-        boxes[:, :6] = relative + np.abs(relative).max(axis=1, keepdims=True) * np.repeat([-_PADDING, _PADDING], 3)
+        boxes[:, :6] = relative + np.abs(relative).max(axis=1, keepdims=True) * np.repeat([-PADDING, PADDING], 3)
         return boxes
 
     def _refit_top(self) -> None:
         refit(self._top, self._top.view(np.int32), self._top_boxes())
-        placed = self._nodes[self._tree_nodes : self._tree_nodes + len(self._top)].view(np.int32)
+        placed = self.forest.nodes[self.forest.used :][: len(self._top)].view(np.int32)
         placed[:] = self._top.view(np.int32)
-        placed[placed[:, COUNT] == 0, LINK] += self._tree_nodes
+        relink(placed, self.forest.used, 0)
 
 
 def _is_flat(matrix: Floats) -> bool:

@@ -23,8 +23,19 @@ _SAMPLES = 64
 
 
 @kernel
-def triangle_boxes(vertices: Array, triangles: Array, centre: Array, padding: float) -> Array:
-    boxes = np.empty((len(triangles), 8), np.float32)
+def triangle_boxes(vertices: Array, triangles: Array, share: float) -> tuple[Array, Array, Array]:
+    """Each triangle's box, grown by a `share` of the whole; and the whole's centre and half size."""
+    centre, half_size, boxes = np.empty(3), np.empty(3), np.empty((len(triangles), 8), np.float32)
+    padding = 0.0
+    for axis in range(3):
+        low, high = np.inf, -np.inf
+        for index in range(len(triangles)):
+            for corner in range(3):
+                place = vertices[triangles[index, corner], axis]
+                low, high = min(low, place), max(high, place)
+        centre[axis], half_size[axis], padding = (low + high) / 2, (high - low) / 2, max(padding, (high - low) * share)
+    for axis in range(3):
+        half_size[axis] += padding
     for index in range(len(triangles)):
         for axis in range(3):
             a, b, c = (
@@ -34,7 +45,7 @@ def triangle_boxes(vertices: Array, triangles: Array, centre: Array, padding: fl
             )
             boxes[index, axis] = min(a, b, c) - centre[axis] - padding
             boxes[index, axis + 3] = max(a, b, c) - centre[axis] + padding
-    return boxes
+    return boxes, centre, half_size
 
 
 @helper
@@ -146,6 +157,13 @@ def refit(nodes: Array, links: Array, boxes: Array) -> None:
         else:
             _grow(nodes, node, nodes, first)
             _grow(nodes, node, nodes, first + 1)
+
+
+@kernel
+def relink(links: Array, first_node: int, first_item: int) -> None:
+    """For a tree whose nodes, and whose items, are moved along their arrays."""
+    for node in range(len(links)):
+        links[node, LINK] += first_item if links[node, COUNT] else first_node
 
 
 def build(boxes: Array, leaf_size: int) -> tuple[Array, Array]:

@@ -1,11 +1,10 @@
 """Meshes placed in a world."""
 
-import collections
 import functools
+import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from pyglm import glm
 
 from .._core import checks
@@ -14,9 +13,11 @@ from .._core.errors import InputError
 from .._core.pose import Pose
 from .._core.view import View
 from ._mesh import Mesh, as_meshes
+from ._placed import Placed
 
 if TYPE_CHECKING:
     from ._collider import MeshCollider
+    from ._forest import Forest
 
 Placement = Pose | PointLike | glm.dmat4 | Floats
 
@@ -26,7 +27,7 @@ def as_matrix(value: Any, name: str) -> Floats:
     if not isinstance(value, Pose) and not checks.is_batch(value) and not isinstance(value, glm.dmat4 | glm.mat4):
         value = Pose(checks.point(value, name))
     matrix = checks.array(value.matrix() if isinstance(value, Pose) else value, name, 4).copy(order="C")
-    if matrix.shape != (4, 4) or np.abs(matrix[3] - (0, 0, 0, 1)).max() > 1e-4:
+    if matrix.shape != (4, 4) or math.dist(matrix[3].tolist(), (0, 0, 0, 1)) > 1e-4:
         raise InputError(f"{name} must be a Pose, a point, or a 4×4 matrix whose last row is 0, 0, 0, 1")
     matrix.flags.writeable = False
     return matrix
@@ -62,6 +63,7 @@ class Scene:
         if not all(isinstance(item, SceneObject) for item in self.objects):
             raise checks.wrong("objects", "a list of SceneObject", self.objects)
         self.cameras = list(cameras)
+        self._forest: Forest | None = None
 
     @property
     def triangle_count(self) -> int:
@@ -80,28 +82,25 @@ class Scene:
         from ._collider import MeshCollider  # numba takes a while to import
 
         collider = MeshCollider()
+        if self._forest is not None:
+            collider._bvh.forest, self._forest = self._forest, None
         for item in self.objects:
-            collider.add(item.name, item.meshes, item.matrix)
+            collider._bvh.add(item.name, item.meshes, item.matrix)
         return collider
+
+    def _extended(self, *objects: SceneObject) -> "Scene":
+        """With more objects, and a collider of its own, which starts from whatever trees this one's has built."""
+        scene = Scene([*self.objects, *objects], self.cameras)
+        scene._forest = self.collider._bvh.forest.shared() if "collider" in vars(self) else self._forest
+        return scene
+
+    @functools.cached_property
+    def _placed(self) -> Placed:
+        return Placed(self.objects)
 
     @functools.cached_property
     def _bounds(self) -> Floats:
-        solid = self.triangle_count > 0
-        corners = []
-        for mesh, matrices in self._instances().items():
-            if len(mesh.indices) and (mesh.triangle_count or not solid):
-                points = np.ascontiguousarray(mesh._used_vertices().T)
-                for matrix in matrices:
-                    placed = matrix[:3, :3] @ points
-                    corners += [placed.min(axis=1) + matrix[:3, 3], placed.max(axis=1) + matrix[:3, 3]]
-        return np.array([np.min(corners, axis=0), np.max(corners, axis=0)]) if corners else np.zeros((2, 3))
-
-    def _instances(self) -> dict[Mesh, list[Floats]]:
-        instances = collections.defaultdict(list)
-        for item in self.objects:
-            for mesh in item.meshes:
-                instances[mesh].append(item.matrix)
-        return instances
+        return self._placed.bounds()
 
     def __repr__(self) -> str:
         return f"Scene(<{len(self.objects)} objects, {self.triangle_count} triangles, {len(self.cameras)} cameras>)"

@@ -1,0 +1,62 @@
+"""Every use of a mesh in a scene, in arrays, so that thousands are handled at once."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .._core.checks import Floats
+
+if TYPE_CHECKING:
+    from ._scene import SceneObject
+
+
+class Placed:
+    """A row for each use of a mesh that has anything to draw.
+
+    Attributes:
+        owners: The number of each row's object.
+        boxes: Lowest and highest corners. They are round each mesh's own box, and so may be larger than need be.
+    """
+
+    def __init__(self, objects: Sequence["SceneObject"]) -> None:
+        uses = [(row, mesh) for row, item in enumerate(objects) for mesh in item.meshes if len(mesh.indices)]
+        self.meshes = [mesh for _, mesh in uses]
+        self.owners = np.array([row for row, _ in uses], np.intp)
+        self.matrices: Floats = np.reshape([item.matrix for item in objects], (-1, 4, 4))[self.owners]
+        own = {mesh: box_round(mesh.vertices) for mesh in dict.fromkeys(self.meshes)}
+        low, high = np.reshape([own[mesh] for mesh in self.meshes], (-1, 2, 3)).transpose(1, 0, 2)
+        linear = self.matrices[:, :3, :3]
+        ends = linear * low[:, None], linear * high[:, None]
+        corners = [np.minimum(*ends).sum(axis=2), np.maximum(*ends).sum(axis=2)]
+        self.boxes: Floats = np.stack(corners, axis=1) + self.matrices[:, None, :3, 3]
+
+    def bounds(self) -> Floats:
+        """The exact box round the triangles or, if there are none, the lines and points."""
+        rows = np.flatnonzero([mesh.triangle_count for mesh in self.meshes])
+        rows = rows if len(rows) else np.arange(len(self.meshes))
+        if not len(rows):
+            return np.zeros((2, 3))
+        low, high = np.full(3, np.inf), np.full(3, -np.inf)
+        # Whatever may reach furthest is measured first, which rules out nearly all the rest.
+        while len(rows):
+            boxes = self.boxes[rows]
+            furthest = np.union1d(boxes[:, 0].argmin(axis=0), boxes[:, 1].argmax(axis=0))
+            # A round's cost is shared by some more, in case few are ever ruled out.
+            chosen = np.union1d(furthest, np.arange(0, len(rows), 32))
+            for row in rows[chosen]:
+                matrix = self.matrices[row]
+                points = matrix[:3, :3] @ self.meshes[row]._used_vertices().T
+                low = np.minimum(low, points.min(axis=1) + matrix[:3, 3])
+                high = np.maximum(high, points.max(axis=1) + matrix[:3, 3])
+            beyond = np.flatnonzero(((boxes[:, 0] < low) | (boxes[:, 1] > high)).any(axis=1))
+            rows = rows[np.setdiff1d(beyond, chosen)]
+        return np.array([low, high])
+
+
+def box_round(points: Floats) -> Floats:
+    """The lowest and highest corner. numpy is many times as quick along a long row as across short ones."""
+    if len(points) > 1 << 14:
+        return box_round(np.vstack([box_round(part) for part in np.array_split(points, (len(points) >> 14) + 1)]))
+    columns = np.ascontiguousarray(points.T)
+    return np.array([columns.min(axis=1), columns.max(axis=1)])
