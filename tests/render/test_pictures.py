@@ -4,38 +4,18 @@ import numpy as np
 import pytest
 from pyglm import glm
 
-from camrig import Axes, Controls, Lens, OrbitCamera, Pose, View
+from camrig import Axes, Controls, Lens, OrbitCamera, Pose
 from camrig._render.quality import QUALITIES, Governor
 from camrig.game import Actor, CameraComponent, Game, MeshComponent, Sky
 from camrig.scene import Material, Mesh, Scene, SceneObject, SceneWarning, Texture, box, load, sphere
 
 from support import SHARED_SCENES, every_axes, near, needs_shared, world
 from support.geometry import level
+from support.pictures import SIZE, colors_at, game_of
 
 pytestmark = pytest.mark.usefixtures("opengl")
-SIZE = (160, 120)
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
 CORNERS = np.array([[RED, GREEN], [BLUE, WHITE]], np.uint8)
-
-
-class Still:
-    def __init__(self, view):
-        self.view = view
-
-    def step(self, view, tick):
-        return view.replace(pose=self.view.pose, lens=self.view.lens)
-
-
-def game_of(objects, eye=(0, 0, 3), target=(0, 0, 0), *, axes=Axes.Y_UP, lens=None, size=SIZE, **settings):
-    game = Game(Scene(objects), size=size, axes=axes, **settings)
-    game.add(Actor(CameraComponent(Still(View.look_at(eye, target, axes=axes, lens=lens or Lens())))))
-    return game
-
-
-def colors_at(game, *points):
-    with game:
-        picture = game.render()
-    return np.array([picture[int(p.y), int(p.x)] for p in map(game.view.project, points)], int)
 
 
 def card(material, z=0.0, uvs=1.0, **attributes):
@@ -209,9 +189,10 @@ def test_the_walls_and_floor_of_a_bare_dark_room_can_be_told_apart(quality, tmp_
 def test_a_damaged_texture_is_a_warning(tmp_path):
     noise = Texture(np.random.default_rng(0).integers(0, 255, (64, 64, 3), np.uint8))
     noise.image.save(tmp_path / "noise.png")
-    cut_short = Texture((tmp_path / "noise.png").read_bytes()[:2000])
+    data = (tmp_path / "noise.png").read_bytes()
+    garbled = Texture(data[:45] + b"\xff" * 2000 + data[2045:])
     with pytest.warns(SceneWarning, match="damaged"):
-        near(colors_at(game_of([card(Material("red", texture=cut_short, unlit=True))]), (0, 0, 0)), [RED], 0)
+        near(colors_at(game_of([card(Material("red", texture=garbled, unlit=True))]), (0, 0, 0)), [RED], 0)
 
 
 def test_a_held_model_is_drawn_over_a_wall_and_the_overlay_over_that():

@@ -1,4 +1,4 @@
-"""Meshes in their places, grouped into as few draw calls as can be."""
+"""Meshes in their places on the GPU, and the pieces of them that are in view."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -10,21 +10,27 @@ from numpy.typing import NDArray
 from .._core.checks import Floats
 from .meshes import GpuMesh
 
-_INSTANCE = ("4f 4f 4f 1f 1f/i", "in_row0", "in_row1", "in_row2", "in_glow", "in_label")
-
 
 class Batch:
-    """Copies of one mesh, all mirrored or all not."""
+    """Copies of one mesh, all mirrored or all not; or a mesh that joins objects of `counts` vertices each."""
 
-    def __init__(self, context: moderngl.Context, mesh: GpuMesh, mirrored: bool, on_top: bool = False) -> None:
+    def __init__(
+        self,
+        context: moderngl.Context,
+        mesh: GpuMesh,
+        *,
+        mirrored: bool = False,
+        on_top: bool = False,
+        counts: list[int] | None = None,
+    ) -> None:
         self.mesh, self.mirrored, self.on_top = mesh, mirrored, on_top
-        self._context = context
-        self._buffer = context.buffer(reserve=56, dynamic=True)
+        self._context, self._counts = context, counts
+        self._rows, self._glows, self._labels = (context.buffer(reserve=48, dynamic=True) for _ in range(3))
         self._arrays: dict[moderngl.Program, moderngl.VertexArray] = {}
-        self._placed = b""
+        self._placed = self._lit = b""
+        self._copies = 0
 
-    def place(self, matrices: Floats, labels: Any = 0) -> None:
-        """`labels` number the scenery's objects from 1."""
+    def place(self, matrices: Floats) -> None:
         if matrices.tobytes() == self._placed:
             return
         self._placed = matrices.tobytes()
@@ -41,27 +47,36 @@ class Batch:
             )
         else:
             self.ranges, self.boxes = [(0, sum(mesh.ranges[-1]))], np.array([[self.origin, (high - low) / 2]])
-        self._rows = np.zeros((len(matrices), 14), np.float32)
-        self._rows[:, 13] = labels
-        self._rows[:, :12] = np.concatenate([linear, (centres - self.origin)[:, :, None]], axis=2).reshape(-1, 12)
-        self._upload()
+        _fill(self._rows, np.concatenate([linear, (centres - self.origin)[:, :, None]], axis=2))
+        if self._copies != len(matrices):
+            self._copies = len(matrices)
+            nothing = np.zeros(len(self._counts or matrices))
+            self.label(nothing)
+            self.light_up(nothing)
 
-    def light_up(self, glows: Any) -> None:
-        if (self._rows[:, 12] != np.float32(glows)).any():
-            self._rows[:, 12] = glows
-            self._upload()
+    def label(self, labels: NDArray[Any]) -> None:
+        """Number each of its objects: from 1 for the scenery's."""
+        _fill(self._labels, labels.repeat(self._counts or 1))
+
+    def light_up(self, glows: Floats) -> None:
+        if glows.tobytes() != self._lit:
+            self._lit = glows.tobytes()
+            _fill(self._glows, glows.repeat(self._counts or 1))
 
     def draw(self, program: moderngl.Program, first: int, count: int) -> None:
         array = self._arrays.get(program)
         if array is None:
-            content = [*self.mesh.attributes, (self._buffer, *_INSTANCE)]
+            each = "1f" if self._counts else "1f/i"
+            content = [*self.mesh.attributes, (self._rows, "4f 4f 4f/i", "in_row0", "in_row1", "in_row2")]
+            content += [(self._glows, each, "in_glow"), (self._labels, each, "in_label")]
             array = self._context.vertex_array(program, content, self.mesh.indices, skip_errors=True)
             self._arrays[program] = array
-        array.render(self.mesh.mode, count, first=first, instances=len(self._rows))
+        array.render(self.mesh.mode, count, first=first, instances=self._copies)
 
-    def _upload(self) -> None:
-        self._buffer.orphan(self._rows.nbytes)
-        self._buffer.write(self._rows)
+
+def _fill(buffer: moderngl.Buffer, values: NDArray[Any]) -> None:
+    buffer.orphan(values.size * 4)
+    buffer.write(np.ascontiguousarray(values, np.float32))
 
 
 class Piece(NamedTuple):
@@ -93,8 +108,3 @@ class Pieces:
         # By the far corner, which leaves a floor until after what stands on it.
         farthest = np.abs(offsets[rows]) + self.halves[rows]
         return [self._pieces[row] for row in rows[np.argsort((farthest * farthest).sum(axis=1), kind="stable")]]
-
-
-def is_mirrored(matrix: Floats) -> bool:
-    (a, b, c, _), (d, e, f, _), (g, h, i, _), _ = matrix.tolist()
-    return bool(a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g) < 0)

@@ -1,7 +1,5 @@
 """A mesh and its material on the GPU."""
 
-from typing import Any
-
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +8,13 @@ from .._core.checks import Floats
 from ..scene import Material, Mesh, Texture
 from ..scene._color import to_linear
 from ..scene._material import unpainted
+from ..scene._placed import box_round
+from .pieces import in_pieces
 from .programs import MATERIAL_BLOCK
 from .textures import Textures
 
 _MODES = {1: moderngl.POINTS, 2: moderngl.LINES, 3: moderngl.TRIANGLES}
 _COLOR_SLOTS = (0, 4)
-_PIECE_TRIANGLES = 1500
-_MOST_PIECES = 256
 
 
 class GpuMesh:
@@ -25,15 +23,14 @@ class GpuMesh:
     A large mesh is stored as compact pieces, so that those out of view can be left out and the rest drawn near to far.
     """
 
-    def __init__(self, context: moderngl.Context, mesh: Mesh, textures: Textures, fine: bool) -> None:
+    def __init__(self, context: moderngl.Context, mesh: Mesh, textures: Textures) -> None:
         material = self.material = mesh.material
         self.mode = _MODES[mesh.indices.shape[1]]
-        used = np.ascontiguousarray(mesh._used_vertices().T)
-        low, high = used.min(axis=1), used.max(axis=1)
+        low, high = box_round(mesh._used_vertices())
         self.centre: Floats = (low + high) / 2
         self.half_size: Floats = (high - low) / 2
-        vertices = (mesh.vertices - self.centre).astype(np.float32)
-        indices, self.ranges, self.boxes = _pieces(vertices, mesh.indices)
+        vertices = np.subtract(mesh.vertices, self.centre, out=np.empty(mesh.vertices.shape, np.float32))
+        indices, self.ranges, self.boxes = in_pieces(vertices, mesh.indices)
         self.indices = context.buffer(indices)
 
         self.features = (
@@ -55,29 +52,37 @@ class GpuMesh:
             self.features.add("COLORS")
             self.attributes.append((context.buffer(colors), "4f", "in_color"))
 
-        self._samplers: dict[int, moderngl.Sampler] = {}
+        self._textures = textures
+        self._samplers: dict[bool, dict[int, moderngl.Sampler]] = {}
+        self._slots = {slot: texture for slot, texture in enumerate(_slots(material)) if texture and mesh.uvs}
+        self._slots = {slot: self._slots[slot] for slot in self._sample()}  # less any that are damaged
         uv_buffers: dict[int, moderngl.Buffer] = {}
-        for slot, texture in enumerate(_slots(material)):
-            if texture is None or not mesh.uvs:
-                continue
-            if (sampler := textures.sampler(texture, fine and slot in _COLOR_SLOTS, fine)) is None:
-                continue
+        for slot, texture in self._slots.items():
             uv_set = texture.uv_set if texture.uv_set < len(mesh.uvs) else 0
             if uv_set not in uv_buffers:
                 uv_buffers[uv_set] = context.buffer(mesh.uvs[uv_set])
-            self._samplers[slot] = sampler
             self.attributes.append((uv_buffers[uv_set], "2f", f"in_uv{slot}"))
             self.features.add(f"TEXTURE{slot}")
             self.features |= {"MIRRORED"} if "mirror" in texture.wrap else set()
-            self.features |= set() if fine else {"DECODE_LATE"}
+        # What a pass needs that draws its outline alone.
+        cut_out = self.features & {"COLORS", "TEXTURE0", "MIRRORED"} | {"MASK"}
+        self.outline_features = set() if material.alpha_mode == "opaque" else cut_out
+        self.features |= {"MASK"} if material.alpha_mode == "mask" else set()
         # As if the points were spread over a surface about as large as their box's three faces.
         spacing = 2 * np.sqrt((self.half_size @ np.roll(self.half_size, 1)) / len(indices))
         self._block = context.buffer(_material_block(material, 1.6 * spacing))
 
     def bind(self) -> None:
         self._block.bind_to_uniform_block(MATERIAL_BLOCK)
-        for slot, sampler in self._samplers.items():
+        for slot, sampler in self._sample().items():
             sampler.use(slot)
+
+    def _sample(self) -> dict[int, moderngl.Sampler]:
+        fine = self._textures.fine
+        if fine not in self._samplers:
+            found = {slot: self._textures.sampler(each, slot in _COLOR_SLOTS) for slot, each in self._slots.items()}
+            self._samplers[fine] = {slot: sampler for slot, sampler in found.items() if sampler is not None}
+        return self._samplers[fine]
 
 
 def _slots(material: Material) -> tuple[Texture | None, ...]:
@@ -103,25 +108,3 @@ def _material_block(material: Material, point_size: float) -> NDArray[np.float32
             block[4 + 2 * slot : 6 + 2 * slot, :3] = texture.transform
             block[4 + 2 * slot : 6 + 2 * slot, 3] = [wrap == "mirror" for wrap in texture.wrap]
     return block
-
-
-def _pieces(vertices: NDArray[Any], indices: NDArray[Any]) -> tuple[NDArray[Any], list[tuple[int, int]], Floats]:
-    """The indices in a new order, each piece's (first, count) among them, and its box as (centre, half size)."""
-    largest = max(_PIECE_TRIANGLES, len(indices) // _MOST_PIECES + 1)
-    places = np.ascontiguousarray(vertices[indices[:, 0]].T)
-    waiting, pieces = [np.arange(len(indices))], []
-    while waiting:
-        rows = waiting.pop()
-        if len(rows) <= largest:
-            pieces.append(indices[np.sort(rows)])  # the file's own order reuses vertices best
-        else:
-            widest = np.ptp(places[:, rows[:: len(rows) // 500 + 1]], axis=1).argmax()
-            waiting += np.array_split(rows[np.argpartition(places[widest, rows], len(rows) // 2)], 2)
-    ranges, boxes, first = [], [], 0
-    for piece in pieces:
-        corners = np.ascontiguousarray(vertices[piece.ravel()].T)
-        low, high = corners.min(axis=1), corners.max(axis=1)
-        ranges.append((first, piece.size))
-        boxes.append([(low + high) / 2, (high - low) / 2])
-        first += piece.size
-    return np.concatenate(pieces), ranges, np.array(boxes, np.float64)

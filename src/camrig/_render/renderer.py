@@ -11,7 +11,7 @@ from .._core.checks import Floats
 from .._core.lens import half_frame
 from .._core.view import View
 from .._core.viewport import Viewport
-from ..scene import SceneObject
+from ..scene import Scene
 from ..scene._color import to_linear
 from .canvas import Canvas
 from .context import GraphicsError, is_software
@@ -23,15 +23,16 @@ from .sky import Sky
 from .stock import Stock
 from .surfaces import draw_labels, draw_surfaces
 from .targets import Targets
+from .textures import Textures
 
 # Text is at its stated size in a picture this many pixels high.
 _PLAIN_HEIGHT = 680
 
 
 class World(NamedTuple):
-    """What stays the same from frame to frame. Another `objects` is taken to be other scenery."""
+    """What stays the same from frame to frame. A scene is uploaded when it is first seen."""
 
-    objects: Sequence[SceneObject]
+    scene: Scene
     sky: Sky
     metre: float = 1.0
     grid: bool = False  # rule lines, a metre apart, on surfaces that have no material
@@ -47,7 +48,8 @@ class Renderer:
         self._programs = Programs(context)
         self._overlay = Overlay(context, self._programs)
         self._frame_block = context.buffer(reserve=18 * 16, dynamic=True)
-        self._stock: Stock | None = None
+        self._textures = Textures(context, self.software)
+        self._stock = Stock(context, self._textures)
         self._output: moderngl.Framebuffer | None = None
         self._picture: moderngl.Framebuffer
         self._labels: moderngl.Framebuffer | None = None
@@ -63,18 +65,16 @@ class Renderer:
             raise GraphicsError(f"this graphics driver draws at most {largest} pixels a side; choose a smaller size")
         if self._output is None or self._output.size != size:
             self._output = self.context.framebuffer(self.context.texture(size, 4))
-        fine = quality.fine or not self.software
-        if self._stock is None or self._stock.fine != fine:
-            self._stock = Stock(self.context, self.software, fine)
+        self._textures.fine = quality.fine or not self.software
         if canvases[0].view.viewport != Viewport(*size):
             self._output.clear(alpha=1.0)
         self._picture = self._output
         del self._shadows[len(canvases) :], self._targets[len(canvases) :]
         for index, canvas in enumerate(canvases):
-            self._stock.update(world.objects, canvas._glows, canvas._meshes)
+            self._stock.update(world.scene, canvas._glows, canvas._meshes)
             for shadows in self._shadows:
                 shadows.note(self._stock.changes)
-            self._picture = self._draw_view(index, world, canvas.view, self._stock, quality, self._picture)
+            self._picture = self._draw_view(index, world, canvas.view, quality, self._picture)
             self._overlay.draw(canvas, self._picture, max(size[1] / _PLAIN_HEIGHT, 0.8))
         self.context.gc()
         return self._picture
@@ -93,7 +93,6 @@ class Renderer:
 
         What is not among the scenery's `objects` gets the next number. No edge is smoothed, so none is made up.
         """
-        assert self._stock is not None
         context, size = self.context, self._picture.size
         if self._labels is None or self._labels.size != size:
             self._labels = context.framebuffer(context.texture(size, 2, dtype="f4"), context.depth_texture(size))
@@ -104,9 +103,9 @@ class Renderer:
         return np.ascontiguousarray(found[..., 0]), found[..., 1].astype(np.uint32)
 
     def _draw_view(
-        self, index: int, world: World, view: View, stock: Stock, quality: Quality, output: moderngl.Framebuffer
+        self, index: int, world: World, view: View, quality: Quality, output: moderngl.Framebuffer
     ) -> moderngl.Framebuffer:
-        frame = view.viewport
+        frame, stock = view.viewport, self._stock
         left, top = round(frame.x), round(frame.y)
         size = max(round(frame.x + frame.width) - left, 1), max(round(frame.y + frame.height) - top, 1)
         if index == len(self._shadows):
@@ -130,6 +129,7 @@ class Renderer:
         features = {"SOFT_SHADOWS"} if quality.fine else set()
         features |= {"ONE_CASCADE"} if cascades[2, 0] < 0 else set()
         features |= set() if view.lens.ortho_height is None else {"ORTHOGRAPHIC"}
+        features |= set() if self._textures.fine else {"DECODE_LATE"}
         features |= {"GRID"} if world.grid else set()
         draw_surfaces(self.context, self._programs, targets.surfaces, view, stock.pieces, clip_from_world, features)
         return targets.finish(view, world.metre, output, (left, output.height - top - size[1], *size))

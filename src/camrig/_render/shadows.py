@@ -88,9 +88,7 @@ class Shadows:
             mesh = batch.mesh
             if mesh.mode != moderngl.TRIANGLES or batch.on_top or mesh.material.unlit:
                 continue
-            cut_out = mesh.features & {"COLORS", "TEXTURE0", "MIRRORED"} | {"MASK"}
-            features = set() if mesh.material.alpha_mode == "opaque" else cut_out
-            program = self._programs.get("surface", "shadow", {"SHADOW_PASS", *features})
+            program = self._programs.get("surface", "shadow", {"SHADOW_PASS", *mesh.outline_features})
             set_uniforms(program, offset=tuple(batch.origin - middle), shadow_from_world=tuple(matrix.T.ravel()))
             mesh.bind()
             batch.draw(program, first, length)

@@ -31,13 +31,10 @@ def draw_surfaces(
     eye = np.array(view.position)
 
     def draw(listed: Iterable[Piece], *extra: str, cull: str = "back", sides: bool = True) -> None:
-        for batch, first, length in listed:
-            mesh = batch.mesh
+        for piece in listed:
+            mesh = piece.batch.mesh
             wanted = mesh.features | (features if mesh.unpainted else features - {"GRID"})
-            program = programs.get(
-                "surface", "surface", [*wanted, *extra, *["MASK"] * (mesh.material.alpha_mode == "mask")]
-            )
-            _draw_piece(context, program, Piece(batch, first, length), view, eye, cull, sides)
+            _draw_piece(context, programs.get("surface", "surface", [*wanted, *extra]), piece, view, eye, cull, sides)
 
     target.use()
     target.depth_mask = True
@@ -74,9 +71,7 @@ def draw_labels(
     context.depth_func = "<="
     for piece in pieces.within(_frustum(clip_from_world), eye):
         mesh = piece.batch.mesh
-        cut_out = mesh.features & {"COLORS", "TEXTURE0", "MIRRORED"} | {"MASK"}
-        features = mesh.features & {"POINTS"} | (set() if mesh.material.alpha_mode == "opaque" else cut_out)
-        program = programs.get("surface", "labels", {"LABELS", *features})
+        program = programs.get("surface", "labels", {"LABELS", *mesh.outline_features, *mesh.features & {"POINTS"}})
         set_uniforms(program, unlisted=float(unlisted))
         _draw_piece(context, program, piece, view, eye, "back", True)
 

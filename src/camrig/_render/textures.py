@@ -15,18 +15,22 @@ _LARGEST_SIDE = 4096
 
 
 class Textures:
-    """Uploads each image once, and keeps it while a mesh uses it."""
+    """Uploads each image once, and keeps it while a mesh uses it.
+
+    Unless it is set to be `fine`, colours are filtered as they are stored, from one mipmap, and decoded by the shader.
+    """
 
     def __init__(self, context: moderngl.Context, software: bool) -> None:
-        self._context = context
+        self._context, self.fine = context, True
         self._largest = min(_LARGEST_SIDE, context.info["GL_MAX_TEXTURE_SIZE"])
         # Mesa's software renderer takes many times as long with any anisotropy at all.
         self._anisotropy = 1.0 if software else min(8.0, context.max_anisotropy)
         self._uploaded: weakref.WeakValueDictionary[tuple[int, bool], moderngl.Texture] = weakref.WeakValueDictionary()
 
-    def sampler(self, texture: Texture, srgb: bool, fine: bool) -> moderngl.Sampler | None:
+    def sampler(self, texture: Texture, is_color: bool) -> moderngl.Sampler | None:
         """None if the image turns out to be damaged."""
         image: Any = texture.image
+        srgb = is_color and self.fine
         uploaded = self._uploaded.get((id(image), srgb))
         if uploaded is None:
             try:
@@ -44,7 +48,7 @@ class Textures:
             repeat_x=texture.wrap[0] == "repeat",
             repeat_y=texture.wrap[1] == "repeat",
             filter=(
-                moderngl.LINEAR_MIPMAP_LINEAR if fine else moderngl.LINEAR_MIPMAP_NEAREST,
+                moderngl.LINEAR_MIPMAP_LINEAR if self.fine else moderngl.LINEAR_MIPMAP_NEAREST,
                 moderngl.LINEAR if texture.smooth else moderngl.NEAREST,
             ),
             anisotropy=self._anisotropy if texture.smooth else 1.0,

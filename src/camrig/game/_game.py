@@ -268,7 +268,7 @@ class Game(Behaviour):
         self._notices = {text: until for text, until in self._notices.items() if until >= self.time}
         for text in self._notices:
             canvases[0].text(text, "bottom")
-        return renderer.draw(World(self.scene.objects, self.sky, self.scale, self.grid), canvases, self.size, quality)
+        return renderer.draw(World(self.scene, self.sky, self.scale, self.grid), canvases, self.size, quality)
 
     def _overview(self) -> View:
         low, high = self.scene.bounds
