@@ -16,6 +16,8 @@ import camrig.adapters
 
 PINNED = Path(__file__).parents[1] / "tests" / "public_names.json"
 MODULES = ("camrig", "camrig.paths", "camrig.scene", "camrig.game", "camrig.adapters")
+# Their constructors are not public.
+HANDED_OUT = ("AttachedDirector", "Canvas", "Devices", "SceneCamera", "Screen", "State")
 
 
 def parameters(function):
@@ -45,24 +47,27 @@ def members(kind):
         yield name, parameters(getattr(kind, name)) if is_method else None
 
 
-def of_adapter(path):
-    """From the source, as the engine may not be installed."""
-    tree = ast.parse(path.read_text(encoding="utf-8"))
-    values = {ast.unparse(node.targets[0]): node.value for node in tree.body if isinstance(node, ast.Assign)}
-    functions = {node.name: node.args for node in tree.body if isinstance(node, ast.FunctionDef)}
-    for name in ast.literal_eval(values["__all__"]):
-        if (arguments := functions.get(name)) is None:
-            yield name, None
-            continue
-        positional = [each.arg for each in arguments.args]
-        defaults = [None] * (len(positional) - len(arguments.defaults)) + arguments.defaults
-        named = [each.arg for each in arguments.kwonlyargs]
-        pairs = [*zip(positional, defaults, strict=True), *[("*", None)] * bool(named)]
-        pairs += zip(named, arguments.kw_defaults, strict=True)
-        listed = [
-            f"{key}={ast.unparse(values.get(ast.unparse(value), value))}" if value else key for key, value in pairs
-        ]
-        yield name, listed + ([f"**{arguments.kwarg.arg}"] if arguments.kwarg else [])
+def is_made_by_users(thing):
+    return not getattr(thing, "_is_protocol", False) and thing.__name__ not in HANDED_OUT
+
+
+def adapters():
+    """Each one's name, docstring, axes and functions. They come from the source, as an engine may not be installed."""
+    for path in sorted(Path(camrig.adapters.__file__).parent.glob("[a-z]*.py")):
+        tree = ast.parse(path.read_text(encoding="utf-8"))
+        values = {ast.unparse(node.targets[0]): node.value for node in tree.body if isinstance(node, ast.Assign)}
+        public, functions = ast.literal_eval(values["__all__"]), {}
+        for node in tree.body:
+            if isinstance(node, ast.FunctionDef) and node.name in public:
+                functions[node.name] = written_parameters(node.args, values), ast.get_docstring(node)
+        yield path.stem, ast.get_docstring(tree), ast.unparse(values["AXES"]), functions
+
+
+def written_parameters(arguments, constants):
+    for argument in ast.walk(arguments):
+        argument.annotation = None
+    listed = re.split(r", (?![^(]*\))", ast.unparse(arguments))
+    return [re.sub(r"\b_[A-Z_]+\b", lambda name: ast.unparse(constants[name[0]]), each) for each in listed]
 
 
 def offered():
@@ -71,11 +76,12 @@ def offered():
     for module in map(importlib.import_module, MODULES):
         for name in module.__all__:
             thing, full = getattr(module, name), f"{module.__name__}.{name}"
-            found[full] = None if getattr(thing, "_is_protocol", False) else parameters(thing)
+            found[full] = parameters(thing) if is_made_by_users(thing) else None
             if isinstance(thing, type):
                 found |= {f"{full}.{member}": listed for member, listed in members(thing)}
-    for path in sorted(Path(camrig.adapters.__file__).parent.glob("[a-z]*.py")):
-        found |= {f"camrig.adapters.{path.stem}.{name}": listed for name, listed in of_adapter(path)}
+    for engine, _, axes, functions in adapters():
+        found[f"camrig.adapters.{engine}.AXES = {axes}"] = None
+        found |= {f"camrig.adapters.{engine}.{name}": listed for name, (listed, _) in functions.items()}
     return found
 
 

@@ -1,16 +1,12 @@
 """Write docs/reference.md from the public names' signatures and docstrings: python scripts/reference.py"""
 
-import ast
 import dataclasses
+import importlib
 import inspect
 import re
 from pathlib import Path
 
-import camrig
-import camrig.adapters
-import camrig.game
-import camrig.paths
-import camrig.scene
+from public_names import MODULES, adapters, is_made_by_users
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 
@@ -55,41 +51,23 @@ def members(kind):
             yield f".{name}", member.__doc__
 
 
-def adapter(path):
-    """From the source, as the engine may not be installed."""
-    tree = ast.parse(path.read_text(encoding="utf-8"))
-    values = {ast.unparse(node.targets[0]): node.value for node in tree.body if isinstance(node, ast.Assign)}
-    yield f"## camrig.adapters.{path.stem}\n\n{ast.get_docstring(tree)} `AXES` is `{ast.unparse(values['AXES'])}`."
-    for node in tree.body:
-        if isinstance(node, ast.FunctionDef) and node.name in ast.literal_eval(values["__all__"]):
-            for argument in ast.walk(node.args):
-                argument.annotation = None
-            arguments = re.sub(r"\b_[A-Z_]+\b", lambda name: ast.unparse(values[name[0]]), ast.unparse(node.args))
-            yield f"### {path.stem}.{node.name}\n\n`{node.name}({arguments})`\n\n{listed(ast.get_docstring(node))}"
-
-
 def page():
     parts = ["# Reference\n\nEvery public name. `python scripts/reference.py` writes this page from the code."]
-    for module in (camrig, camrig.paths, camrig.scene, camrig.game, camrig.adapters):
+    for module in map(importlib.import_module, MODULES):
         parts.append(f"## {module.__name__}")
         for name in module.__all__:
             thing = getattr(module, name)
-            made = not getattr(thing, "_is_protocol", False) and name not in (
-                "State",
-                "Screen",
-                "Canvas",
-                "SceneCamera",
-                "AttachedDirector",
-                "Devices",
-            )
+            made = is_made_by_users(thing)
             parts += [f"### {name}", f"`{signature(name, thing)}`" if made else "", prose(thing)]
             if isinstance(thing, type):
                 rows = (
                     f"- `{call}`" + (f": {' '.join(words.split())}" if words else "") for call, words in members(thing)
                 )
                 parts.append("\n".join(rows))
-    for path in sorted(Path(camrig.adapters.__file__).parent.glob("[a-z]*.py")):
-        parts += adapter(path)
+    for engine, about, axes, functions in adapters():
+        parts.append(f"## camrig.adapters.{engine}\n\n{about} `AXES` is `{axes}`.")
+        for name, (parameters, words) in functions.items():
+            parts.append(f"### {engine}.{name}\n\n`{name}({', '.join(parameters)})`\n\n{listed(words)}")
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

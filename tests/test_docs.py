@@ -49,7 +49,8 @@ def test_a_pages_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link.partition("#")[0]).exists()] == []
 
 
-def test_the_reference_is_current():
+def test_the_reference_is_current(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
     script = runpy.run_path(str(ROOT / "scripts" / "reference.py"))
     assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "run python scripts/reference.py"
 

@@ -115,6 +115,11 @@ def heading(rotation: glm.dquat, axes: Axes) -> float:
     return math.degrees(math.atan2(glm.dot(forward, axes._right), glm.dot(forward, axes._forward)))
 
 
+def yaw_and_pitch(rotation: glm.dquat, axes: Axes) -> tuple[float, float]:
+    """In degrees: where a rig that the player aims takes over from another view."""
+    return heading(rotation, axes), axes.angles(rotation * axes._forward)[1]
+
+
 def short_way(degrees: float) -> float:
     """The same turn, within half a circle."""
     return math.remainder(degrees, 360.0)

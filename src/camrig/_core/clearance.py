@@ -8,6 +8,7 @@ from .ray import Collider, Hit, Ray
 
 # The gap that is left to a surface, as a share of the radius. Without one, rounding would turn touching into overlap.
 SKIN = 0.01
+_ANY_WAY = glm.dvec3(0, -1, 0)
 
 
 class Ball:
@@ -36,7 +37,7 @@ class Ball:
             hit = self.touching(at)
             if hit is None:
                 return at
-            gap = self._gap(at, hit)
+            gap = glm.distance(at, hit.point)
             # In a narrow corner each push undoes part of the last, so push harder as that goes on.
             push = max(self.radius - gap, 0.0) * (1.0 if attempt < 3 else 1.5) + self.skin
             goal = at + hit.normal * push
@@ -75,12 +76,6 @@ class Ball:
             normals.append(hit.normal)
             start, move = end, deflected(move - (end - start), normals, wanted)
         return start
-
-    def _gap(self, at: glm.dvec3, hit: Hit) -> float:
-        return glm.distance(at, hit.point)
-
-
-_ANY_WAY = glm.dvec3(0, -1, 0)
 
 
 def deflected(move: glm.dvec3, normals: list[glm.dvec3], wanted: glm.dvec3) -> glm.dvec3:

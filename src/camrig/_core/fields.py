@@ -12,6 +12,10 @@ Flag: TypeAlias = Annotated[bool, checks.flag]
 Limits: TypeAlias = Annotated[tuple[float, float] | None, checks.optional(checks.limits)]
 
 
+def clamp(value: float, limits: tuple[float, float] | None) -> float:
+    return value if limits is None else min(max(value, limits[0]), limits[1])
+
+
 class Checked:
     """Passes every value assigned to an `Annotated[type, check]` field through its check."""
 

@@ -17,6 +17,8 @@ from .._core.stage import Tick
 from .._core.target import Target, TargetField, read_target
 from .._core.view import View
 
+_AHEAD = glm.dvec3(0, 0, 1)
+
 
 @dataclass(eq=False)
 class Member(Checked):
@@ -142,6 +144,3 @@ class FrameGroup(Checked):
         if self.zoom:
             return view.replace(lens=dataclasses.replace(lens, fov=math.degrees(2 * math.atan(size))))
         return view._placed(centre - view.forward * size, view._rotation, centre)
-
-
-_AHEAD = glm.dvec3(0, 0, 1)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pyglm import glm
 
+from .._core.fields import clamp
 from .._core.framing import frame_box
 from .._core.ray import Collider
 from .._core.stage import Controls
@@ -13,10 +14,6 @@ from .._core.view import View
 
 # Zooming without limits still stops somewhere, short of where float64 would.
 _ANY_SIZE = (1e-12, 1e30)
-
-
-def clamp(value: float, limits: tuple[float, float] | None) -> float:
-    return value if limits is None else min(max(value, limits[0]), limits[1])
 
 
 class Boom(NamedTuple):

@@ -4,7 +4,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
 from .._core import checks
-from .._core.axes import heading, short_way
+from .._core.axes import heading, short_way, yaw_and_pitch
 from .._core.errors import CamrigError
 from .._core.fields import Checked, Number
 from .._core.pose import Pose
@@ -41,8 +41,8 @@ class FirstPersonCamera(Checked):
         facing = heading(rotation, axes)
         yaw, pitch = self.yaw, self.pitch
         if tick.handover is not None:
-            yaw = short_way(heading(tick.handover._rotation, axes) - facing)
-            pitch = axes.angles(tick.handover.forward)[1]
+            yaw, pitch = yaw_and_pitch(tick.handover._rotation, axes)
+            yaw = short_way(yaw - facing)
         self.yaw = yaw + tick.controls.yaw
         self.pitch = min(max(pitch + tick.controls.pitch, -self.max_pitch), self.max_pitch)
         eye = position + axes._up * self.height

@@ -6,15 +6,14 @@ from typing import Annotated
 from pyglm import glm
 
 from .._core import checks
-from .._core.axes import heading, short_way
+from .._core.axes import short_way, yaw_and_pitch
 from .._core.checks import PointLike
 from .._core.clearance import Ball
-from .._core.fields import Checked, NonNegative, Number, Positive
+from .._core.fields import Checked, NonNegative, Number, Positive, clamp
 from .._core.ray import Collider, as_collider
 from .._core.spring import Spring
 from .._core.stage import Tick
 from .._core.view import View
-from .boom import clamp
 
 
 @dataclass(eq=False)
@@ -51,8 +50,7 @@ class FlyCamera(Checked):
         axes, controls = view._axes, tick.controls
         start, yaw, pitch = checks.point(self.position, "position") + tick.warp, self.yaw, self.pitch
         if tick.handover is not None:
-            start, yaw = tick.handover._position, heading(tick.handover._rotation, axes)
-            pitch = axes.angles(tick.handover.forward)[1]
+            start, (yaw, pitch) = tick.handover._position, yaw_and_pitch(tick.handover._rotation, axes)
         angles = glm.dvec3(yaw + controls.yaw, clamp(pitch + controls.pitch, (-90.0, 90.0)), 0)
         # Moving along the middle of the frame's turn flies the same arc at any frame rate.
         rotation = axes.rotation((yaw + angles.x) / 2, (pitch + angles.y) / 2)

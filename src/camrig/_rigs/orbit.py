@@ -9,15 +9,15 @@ from pyglm import glm
 
 from .._core import checks
 from .._core.aiming import from_attitude
-from .._core.axes import heading, short_way
+from .._core.axes import short_way, yaw_and_pitch
 from .._core.checks import PointLike
-from .._core.fields import Checked, Flag, Limits, NonNegative, Number, Positive
+from .._core.fields import Checked, Flag, Limits, NonNegative, Number, Positive, clamp
 from .._core.ray import Collider, as_collider
 from .._core.spring import Spring
 from .._core.stage import Controls, Tick
 from .._core.target import TargetField, read_target
 from .._core.view import View
-from .boom import Boom, clamp
+from .boom import Boom
 
 
 @dataclass(eq=False)
@@ -132,8 +132,8 @@ class OrbitCamera(Checked):
         yaw, pitch = self.yaw, self.pitch
         if tick.handover is not None:
             middle = sum(self.yaw_limits or (0.0,)) / 2
-            yaw = middle + short_way(heading(tick.handover._rotation, view.axes) - middle)
-            pitch = view.axes.angles(tick.handover.forward)[1]
+            yaw, pitch = yaw_and_pitch(tick.handover._rotation, view.axes)
+            yaw = middle + short_way(yaw - middle)
         yaw += tick.controls.yaw + math.fmod(self.auto_rotate * tick.dt, 360e3)
         return clamp(yaw, self.yaw_limits), clamp(pitch + tick.controls.pitch, self.pitch_limits)
 

@@ -6,15 +6,14 @@ from typing import Annotated
 from pyglm import glm
 
 from .._core import checks
-from .._core.axes import heading, short_way
+from .._core.axes import heading, short_way, yaw_and_pitch
 from .._core.clearance import Ball
-from .._core.fields import Checked, Limits, NonNegative, Number, Positive
+from .._core.fields import Checked, Limits, NonNegative, Number, Positive, clamp
 from .._core.ray import Collider, as_collider
 from .._core.spring import Spring
 from .._core.stage import Tick
 from .._core.target import TargetField, read_target
 from .._core.view import View
-from .boom import clamp
 
 _SIDE_LAG = 0.18
 
@@ -82,7 +81,7 @@ class ShoulderCamera(Checked):
         behind = heading(facing, axes)
         yaw, pitch = behind if self.yaw is None else self.yaw, self.pitch
         if tick.handover is not None:
-            yaw, pitch = heading(tick.handover._rotation, axes), axes.angles(tick.handover.forward)[1]
+            yaw, pitch = yaw_and_pitch(tick.handover._rotation, axes)
         self.yaw = self._recentered(yaw, behind, moving, tick) + tick.controls.yaw
         self.pitch = clamp(pitch + tick.controls.pitch, self.pitch_limits)
         rotation = axes.rotation(self.yaw, self.pitch)

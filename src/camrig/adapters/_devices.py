@@ -97,6 +97,9 @@ class Devices:
         self._buttons = self._buttons & held | (set() if over_interface else held - self._held)
         self._held = held
 
+    def _press(self, button: str, down: bool, over_interface: bool = False) -> None:
+        self._hold(self._held | {button} if down else self._held - {button}, over_interface)
+
     def _scroll(self, notches: float) -> None:
         self._wheel += notches
 

@@ -111,10 +111,7 @@ def controls(renderer: Any, bindings: Bindings | None = None) -> Devices:
         if event.type == "wheel":
             devices._scroll(event.dy / _WHEEL_NOTCH if inside else 0.0)
         elif event.type != "pointer_move" and event.button in _BUTTONS:
-            button = {_BUTTONS[event.button]}
-            devices._hold(
-                devices._held | button if event.type == "pointer_down" else devices._held - button, not inside
-            )
+            devices._press(_BUTTONS[event.button], event.type == "pointer_down", not inside)
 
     _handle(devices._hooks, area, on_event, "pointer_down", "pointer_move", "pointer_up", "wheel", "key_down", "key_up")
     return devices

@@ -72,8 +72,7 @@ def controls(window: Any, bindings: Bindings | None = None) -> Devices:
             else:
                 devices._move_to((x + 0.5, window.height - y - 0.5))
         elif event in ("on_mouse_press", "on_mouse_release") and details[2] in buttons:
-            button = {buttons[details[2]]}
-            devices._hold(devices._held | button if event == "on_mouse_press" else devices._held - button)
+            devices._press(buttons[details[2]], event == "on_mouse_press")
         elif event == "on_mouse_scroll":
             devices._scroll(details[3])
         elif event == "on_deactivate":  # no release will come

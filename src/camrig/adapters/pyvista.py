@@ -102,8 +102,7 @@ def controls(plotter: Any, bindings: Bindings | None = None) -> Devices:
         elif "Wheel" in event:
             devices._scroll(1.0 if "Forward" in event else -1.0)
         elif "Button" in event:
-            button = {event.partition("Button")[0].lower()}
-            devices._hold(devices._held | button if "Press" in event else devices._held - button)
+            devices._press(event.partition("Button")[0].lower(), "Press" in event)
 
     presses = [f"{button.title()}Button{way}" for button in BUTTONS for way in ("Press", "Release")]
     for event in ("MouseMove", "MouseWheelForward", "MouseWheelBackward", "KeyPress", "KeyRelease", *presses):
