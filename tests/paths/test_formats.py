@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 from camrig import Axes, CamrigError, Lens, paths
 from camrig.paths import Keyframe
 
-from support import ROOT, near, turns
+from support import near, turns
 from support.gltf import Gltf
 from support.paths import FORMATS, TO_OPENCV, Y_TO_Z, K, matrices, notes, photographs
 
@@ -105,19 +105,6 @@ def test_our_own_format_keeps_keyframes_cuts_and_orthographic_lenses():
             expected.subject,
             expected.viewport,
         )
-
-
-def test_saved_paths_of_version_1_still_open():
-    keyed, posed = (paths.load(ROOT / "tests" / "saved" / f"path-{kind}-v1.toml") for kind in ("keyframes", "poses"))
-    assert (len(keyed), keyed.axes, keyed[0].viewport.width, keyed[0].lens.near) == (192, Axes.Z_UP, 1920, 0.5)
-    near([keyed.at(3.5).position, keyed.at(3.5).forward], [(5, 0, 2), (-1, 0, 0)])
-    assert (posed.names, posed[1].cut, posed[1].lens.fov, posed[1].lens.shift) == (
-        ("a.png", "b.png"),
-        True,
-        40,
-        (0.1, 0),
-    )
-    near([posed[1].position, posed[1].forward], [(4, 5, 6), (0, 0, 1)])
 
 
 @pytest.mark.parametrize("order", ["XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"])

@@ -235,7 +235,8 @@ def test_a_missing_buffer_is_an_error_that_names_it(g, tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_as_editors_save_it(g, tmp_path, encoding):
-    g.node(name="Tür", mesh=float(g.mesh()))
+    g.node(name="Tür", mesh=float(g.mesh(mode=4.0)))
+    g.json["accessors"][0]["componentType"] = 5126.0
     path = g.write(tmp_path / "door.gltf")
     path.write_bytes(path.read_text("utf-8").replace("\n", "\r\n").encode(encoding))
     assert load(path).objects[0].name == "Tür"
@@ -252,6 +253,8 @@ def test_as_editors_save_it(g, tmp_path, encoding):
         (lambda j: j["nodes"][0].update(scale=[1, math.nan, 1]), r"nodes\[0\].scale"),
         (lambda j: j["accessors"][0].update(count=10**12), "more than its buffer view holds"),
         (lambda j: j["accessors"][0].update(count=2), "vertex 2, but there are 2"),
+        (lambda j: j["accessors"][0].update(componentType=5124), "no componentType 5124"),
+        (lambda j: j["meshes"][0]["primitives"][0].update(mode=7), "no mode 7"),
         (lambda j: j["accessors"][0].update(type="VEC2"), "POSITION"),
     ],
 )

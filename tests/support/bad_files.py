@@ -207,7 +207,7 @@ CASES = {
     "parts of one accessor": ("scene", built(parts_of_one_accessor), None),
     "one long name": ("scene", built(one_long_name), None),
     "one file as many buffers": ("scene", one_file_as_many_buffers, None),
-    "Draco with a billion faces": ("scene", draco_with_a_billion_faces, "Draco"),
+    "Draco with a billion faces": ("scene", draco_with_a_billion_faces, "unpacks to"),
     "one library named often": ("scene", one_library_named_often, None),
     "a PLY with a huge count": ("scene", written("a.ply", PLY.replace("vertex 4", "vertex 4000000000")), "cut short"),
     "a binary PLY with one": ("scene", written("a.ply", BINARY_PLY.replace(b"ce 2", b"ce 2000000000")), "cut short"),

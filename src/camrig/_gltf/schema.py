@@ -1,5 +1,6 @@
 """The parts of glTF 2.0's JSON that camrig reads. msgspec checks a file against them, and ignores the rest."""
 
+from collections.abc import Container
 from typing import Annotated, Any, Literal, TypeAlias
 
 import msgspec
@@ -12,6 +13,12 @@ Vec4: TypeAlias = tuple[Real, Real, Real, Real]
 
 
 _LONGEST_NAME = 1000
+
+
+def _check_code(value: int, name: str, codes: Container[int]) -> None:
+    """Not a Literal, which would refuse 4.0 for 4."""
+    if value not in codes:
+        raise ValueError(f"there is no {name} {value}")
 
 
 class _Part(msgspec.Struct, rename="camel", kw_only=True):
@@ -40,7 +47,10 @@ class SparseValues(_Part):
 
 
 class SparseIndices(SparseValues, kw_only=True):
-    component_type: Literal[5121, 5123, 5125]
+    component_type: int
+
+    def __post_init__(self) -> None:
+        _check_code(self.component_type, "componentType", (5121, 5123, 5125))
 
 
 class Sparse(_Part):
@@ -50,13 +60,16 @@ class Sparse(_Part):
 
 
 class Accessor(_Part):
-    component_type: Literal[5120, 5121, 5122, 5123, 5125, 5126]
+    component_type: int
     count: Index
     type: Literal["SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"]
     buffer_view: Index | None = None
     byte_offset: Index = 0
     normalized: bool = False
     sparse: Sparse | None = None
+
+    def __post_init__(self) -> None:
+        _check_code(self.component_type, "componentType", (5120, 5121, 5122, 5123, 5125, 5126))
 
 
 class Draco(_Part):
@@ -72,9 +85,12 @@ class Primitive(_Part):
     attributes: dict[str, Index]
     indices: Index | None = None
     material: Index | None = None
-    mode: Literal[0, 1, 2, 3, 4, 5, 6] = 4
+    mode: int = 4
     targets: tuple[dict[str, Index], ...] = ()
     extensions: PrimitiveExtensions = field(default_factory=PrimitiveExtensions)
+
+    def __post_init__(self) -> None:
+        _check_code(self.mode, "mode", range(7))
 
 
 class Mesh(_Part):

@@ -11,7 +11,7 @@ import numpy as np
 from ..._core.checks import Floats
 from ..._core.errors import FileError, InputError
 from ..._core.files import make_folder, replacing
-from ..._core.reading import decode_lines, read_bytes
+from ..._core.reading import decode_lines, read_document
 from .. import _columns as table
 from .. import _quaternions as quaternions
 from .._path import CameraPath
@@ -40,7 +40,7 @@ def find_model(place: Path) -> Path | None:
 def read(source: Source) -> CameraPath:
     if (file := find_model(source.file)) is None:
         raise InputError("a COLMAP model is a folder with cameras and images, as .bin or .txt, and this is none")
-    lenses, poses, up = read_bytes(file.with_stem("cameras")), read_bytes(file), None
+    lenses, poses, up = read_document(file.with_stem("cameras")), read_document(file), None
     if file.suffix == ".bin":
         cameras, images = files.cameras_from_binary(lenses), files.images_from_binary(poses)
     else:
