@@ -12,6 +12,7 @@ from ._bvh_build import Array
 from ._compiled import announcing_compiles, kernel
 from ._probe import Probe
 
+FREE, HELD = -1, -2
 _REPULSION, _WRAP = 8.0, 60
 _MOST_POINTS = 4000
 _PROOF_PIECES, _PROOF_HALVINGS, _REPAIRS = 4, 12, 24
@@ -23,7 +24,7 @@ class Band:
 
     Attributes:
         comfort: The room that each point would like.
-        marks: Each waypoint's number; −1 for a point that may move, and −2 for one that may not.
+        marks: Each waypoint's number; FREE for a point that may move, and HELD for one that may not.
     """
 
     probe: Probe
@@ -52,6 +53,14 @@ class Band:
             self._split(np.convolve(failing, np.ones(3))[1:-1] > 0)
         return None
 
+    def splice(self, first: int, last: int, points: Floats, marks: NDArray[np.intp]) -> None:
+        """Put these in place of those from `first` up to `last`."""
+        comfort = np.full(len(points), self.comfort[first])
+        self.points, self.comfort, self.marks = (
+            np.concatenate([old[:first], new, old[last:]])
+            for old, new in ((self.points, points), (self.comfort, comfort), (self.marks, marks))
+        )
+
     def _lengths(self) -> Floats:
         lengths: Floats = np.linalg.norm(np.diff(self.points, axis=0), axis=1)
         return lengths
@@ -62,7 +71,7 @@ class Band:
             np.insert(rows, after, (rows[after - 1] + rows[after]) / 2, axis=0) for rows in (self.points, self.comfort)
         )
         self.marks = np.insert(
-            self.marks, after, np.where((self.marks[after - 1] == -1) | (self.marks[after] == -1), -1, -2)
+            self.marks, after, np.where((self.marks[after - 1] == FREE) | (self.marks[after] == FREE), FREE, HELD)
         )
 
     def _spacing(self) -> Floats:
@@ -84,13 +93,13 @@ class Band:
             lengths, rows = self._lengths(), np.arange(parity, len(self.points) - 1, 2)
             spacing = self._spacing()
             short = np.minimum(lengths[rows - 1], lengths[rows]) < 0.35 * np.minimum(spacing[rows - 1], spacing[rows])
-            rows = rows[short & (self.marks[rows] == -1)]
+            rows = rows[short & (self.marks[rows] == FREE)]
             rows = rows[self.probe.clear(self.points[rows - 1], self.points[rows + 1], self.radius)]
             if len(self.points) - len(rows) > 3:
                 self._drop(rows)
 
     def _step(self, stiffness: float) -> None:
-        points, count, free = self.points, len(self.points), self.marks == -1
+        points, count, free = self.points, len(self.points), self.marks == FREE
         # Along the wire, a push would only crowd the points out of a doorway.
         room, pushes = self.probe.pushes(points, self.comfort, np.gradient(points, axis=0))
         springs = (

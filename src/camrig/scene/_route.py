@@ -100,7 +100,9 @@ def plan(
     return spline, np.flatnonzero(band.marks >= 0)[: len(plain_curve.points)]
 
 
-def way_between(probe: "Probe", ends: Floats, clearance: float, looks: int | None = None) -> tuple[Floats | None, int | None]:
+def way_between(
+    probe: "Probe", ends: Floats, clearance: float, looks: int | None = None
+) -> tuple[Floats | None, int | None]:
     """Straight, clear legs; or else, perhaps, which end is shut in."""
     from ._band import shortened
     from ._search import LOOKS, search

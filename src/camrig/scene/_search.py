@@ -210,7 +210,9 @@ class _Tree:
         self.low, self.high = box.min(axis=0), box.max(axis=0)
         self.cells, self.kinds = np.empty((size, 8)), np.zeros(size, np.int64)
         self.parents = np.full((2, size), -1, np.int32)
-        self.cells[:2] = np.column_stack([ends, np.full(2, 2 * look.least * radius), ends, probe.room(ends, 4 * radius)])
+        self.cells[:2] = np.column_stack(
+            [ends, np.full(2, 2 * look.least * radius), ends, probe.room(ends, 4 * radius)]
+        )
         # Sized from the radius, so that the last cells are alike in any scene. It is off centre, to miss round numbers.
         unit, needed = 1.49 * radius, 0.55 * (self.high - self.low).max() + 6 * radius
         centre = (self.low + self.high) / 2 + np.array([0.31, 0.17, 0.23]) * radius

@@ -10,6 +10,7 @@ from ...scene._probe import Probe
 from ...scene._route import way_between
 from ..level import Frame
 from .sights import Sights, toward
+from .surfaces import Surfaces
 
 CLEARANCE = 0.3
 _VIEWPOINTS, _NEIGHBOURS, _MOST_BRIDGES = 520, 14, 60
@@ -30,14 +31,25 @@ class Roadmap(NamedTuple):
             if ((labels := labels[labels]) == before).all():
                 return labels
 
+    def longest_flight(self) -> float:
+        """About how far it is between the two places that are furthest apart, by way of the edges."""
+        starts, ends = self.edges.T
+        lengths, furthest = np.linalg.norm(self.places[starts] - self.places[ends], axis=1), 0
+        for _ in range(2):
+            distances = np.where(np.arange(len(self.places)) == furthest, 0, np.inf)
+            while (distances[starts] + lengths < distances[ends]).any():
+                np.minimum.at(distances, ends, distances[starts] + lengths)
+            furthest = int(distances.argmax())
+        return float(distances[furthest])
+
     def only(self, chosen: NDArray[np.bool_]) -> "Roadmap":
         return Roadmap(self.places[chosen], (np.cumsum(chosen) - 1)[self.edges[chosen[self.edges].all(axis=1)]])
 
 
-def viewpoints(sights: Sights, points: Floats, normals: Floats, rng: np.random.Generator) -> Floats:
+def viewpoints(sights: Sights, surfaces: Surfaces, rng: np.random.Generator) -> Floats:
     """Spread evenly over the floors under what there is to see, at head height and higher, and away from walls."""
     probe, frame, size = sights.probe, sights.frame, sights.size
-    up, metre = np.array(frame.axes.up), frame.scale
+    up, metre, points, normals = np.array(frame.axes.up), frame.scale, surfaces.points, surfaces.normals
     count = min(len(points), 12 * _VIEWPOINTS)
     off = rng.choice([-1, 1], count)[:, None] * normals[:count] * rng.uniform(0.3, max(size / 12, 1.0), (count, 1))
     starts = frame.to_world(points[:count] + off)

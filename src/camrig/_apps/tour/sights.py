@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from ..._core.checks import Floats
 from ...scene._probe import Probe
-from ..location import Location
+from ..level import Frame
+from .surfaces import Surfaces
 
 FOV = 72.0
-_RAYS = 400  # round a viewpoint, to judge how open its views are
+_RAYS = 320  # round a viewpoint, to judge how open its views are
 
 
 def toward(yaws: Any, pitches: Any) -> Floats:
@@ -24,17 +25,22 @@ def toward(yaws: Any, pitches: Any) -> Floats:
 class Sights:
     """A sample of the surfaces, each point of which counts the same. `size` is the place's, in metres."""
 
-    def __init__(self, probe: Probe, location: Location, points: Floats, terrain: set[int], aspect: float) -> None:
-        self.probe, self.frame, self.points = probe, location.frame, points
-        self._backs_show = probe.two_sided
+    def __init__(self, probe: Probe, frame: Frame, surfaces: Surfaces, aspect: float) -> None:
+        self.probe, self.frame = probe, frame
+        self.points, self._normals, self._two_sided, terrain = surfaces
+        self._backs_count = True
         self._dull = np.array([id(material) in terrain for material in probe.materials])
-        self.size = float(np.linalg.norm(np.ptp(points[:, ::2], axis=0)))
+        self.size = float(np.linalg.norm(np.ptp(self.points[:, ::2], axis=0)))
         self._slopes = math.tan(math.radians(FOV) / 2) * np.array([aspect, 1]) * 0.94
         turns = np.arange(_RAYS) * math.pi * (3 - math.sqrt(5))
         self._rays = toward(turns, np.arcsin(np.linspace(-0.999, 0.999, _RAYS)))
 
     def keep(self, chosen: Any) -> None:
-        self.points = self.points[chosen]
+        self.points, self._normals, self._two_sided = (
+            self.points[chosen],
+            self._normals[chosen],
+            self._two_sided[chosen],
+        )
 
     def on_stage(self, eyes: Floats) -> Floats:
         """Without those that are inside solid ground or walls, where all that shows is the backs of faces.
@@ -50,23 +56,24 @@ class Sights:
         if behind.any() and self.seen_from(eyes[behind][:24]) > 2 * self.seen_from(eyes[~behind][:24]):
             return eyes
         if backs[~behind].sum() < 0.1 * hits[~behind].sum():
-            self._backs_show = np.zeros_like(self._backs_show)
+            self._backs_count = False
         in_the_open: Floats = eyes[~behind]
         return in_the_open
 
     def seen_from(self, eyes: Floats) -> float:
         """Roughly what share of the points they see between them."""
-        unseen = some = self.points[:1000]
+        unseen = some = np.arange(min(len(self.points), 1000))
         for eye in eyes:
             unseen = unseen[~self.visible(eye, unseen)]
         return 1 - len(unseen) / len(some)
 
-    def visible(self, eye: Floats, points: Floats | None = None) -> NDArray[np.bool_]:
+    def visible(self, eye: Floats, rows: Any = slice(None)) -> NDArray[np.bool_]:
         """Which points nothing hides. The back of a one-sided face is not drawn, so it does not count."""
-        offsets = (self.points if points is None else points) - eye
+        offsets = self.points[rows] - eye
         lengths = np.maximum(np.linalg.norm(offsets, axis=1), 1e-9)
-        distances, drawn, _ = self._cast(eye, offsets / lengths[:, None], lengths * 1.001)
-        seen: NDArray[np.bool_] = drawn & (distances > lengths * 0.999) & (lengths < 0.7 * self.size + 10)
+        facing = (np.einsum("ij,ij->i", offsets, self._normals[rows]) < 0) | (self._two_sided[rows] & self._backs_count)
+        seen: NDArray[np.bool_] = facing & (lengths < 0.7 * self.size + 10)
+        seen[seen] = np.isinf(self._cast(eye, offsets[seen] / lengths[seen, None], lengths[seen] * 0.999)[0])
         return seen
 
     def views(self, eye: Floats, looks: Floats, visible: NDArray[np.bool_]) -> tuple[NDArray[np.bool_], Floats]:
@@ -97,7 +104,7 @@ class Sights:
         frame = self.frame
         starts = np.broadcast_to(frame.to_world(eye), ways.shape)
         found = self.probe.cast(starts, self._in_world(ways), limits * frame.scale)
-        drawn = (found.instances > 0) & (~found.behind | self._backs_show[found.instances])
+        drawn = (found.instances > 0) & (~found.behind | (self.probe.two_sided[found.instances] & self._backs_count))
         return found.distances / frame.scale, drawn, self._dull[found.instances]
 
     def _in_world(self, ways: Floats) -> Floats:

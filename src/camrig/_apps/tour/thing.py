@@ -10,20 +10,12 @@ from ...paths import _quaternions as quaternions
 from ...paths._clock import frame_times
 from ...paths._columns import repeated
 from ..location import Location
+from .pace import eased
 
 _SECONDS, _FOV, _FILL = 14.0, 36.0, 0.86
 _FASTEST = 40.0  # degrees a second, on average
+_SHORTEST_REVEAL = 8.0  # seconds of tour that leave time for all of it
 _MOST_POINTS = 4000
-
-
-def eased(shares: Floats, ramp: float) -> Floats:
-    """From 0 to 1 at a steady rate, but for a `ramp` from rest at each end."""
-
-    def ramped(x: Floats) -> Floats:
-        rising = np.clip(x / ramp, 0, 1)
-        return ramp * rising**3 * (1 - rising / 2) + np.maximum(x - ramp, 0)
-
-    return (ramped(shares) - ramped(shares - (1 - ramp))) / (1 - ramp)
 
 
 def tour_of_thing(
@@ -34,7 +26,8 @@ def tour_of_thing(
     aim, points = box.mean(axis=0), _outline(location, box)
     reach = max(float(np.linalg.norm(points - aim, axis=1).max()), 1e-6 * frame.scale)
     shares = np.minimum(frame_times(0.0, seconds, fps, closed=False) / seconds, 1.0)
-    revealed = eased(np.minimum(shares / 0.3, 1.0), 0.45)
+    # A brief tour starts part of the way out, or drawing back would be a dash.
+    revealed = 1 - min(seconds / _SHORTEST_REVEAL, 1.0) * (1 - eased(np.minimum(shares / 0.3, 1.0), 0.45))
     # It ends on a three-quarter view of the front, which is +Z for most models.
     last, way, top = (
         (30.0, 1, 22.0) if rng is None else (rng.uniform(-50, 50), rng.choice([-1, 1]), rng.uniform(14, 30))
