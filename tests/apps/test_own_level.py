@@ -1,5 +1,6 @@
 """Finding a start, a scale and an up in somebody else's scene."""
 
+import dataclasses
 import json
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 import trimesh
 
 from camrig import Axes, CamrigError, Ray
+from camrig._apps.arena import arena
 from camrig._apps.own_level import open_level
 from camrig._apps.playground import Playground
 from camrig.game import Input
@@ -143,3 +145,16 @@ def test_of_the_samples_only_the_levels_are_places_and_all_can_be_played():
         game = Playground(found, camera="first-person")
         game.step(0.5)
         assert game.cast.player.walker.ground is not None, folder.name
+
+
+@pytest.mark.parametrize("name", ["Player", "Car"])
+def test_an_object_with_a_players_name_is_scenery_like_any_other(name):
+    found = arena()
+    floor = next(item for item in found.scene.objects if item.name == "Floor")
+    floor.name = name
+    game = Playground(dataclasses.replace(found, scene=Scene(found.scene.objects)))
+    for _ in range(30):
+        view = game.step(1 / 30, Input("w"))
+    near(view.position.y, 1.55, 0.02)
+    hit = game.cast.walls.cast(Ray((-5, 6, 5), (0, -1, 0)))
+    assert (hit.object, hit.distance) == (name, pytest.approx(6))

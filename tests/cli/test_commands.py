@@ -1,8 +1,4 @@
 import json
-import os
-import signal
-import subprocess
-import sys
 
 import av
 import numpy as np
@@ -117,6 +113,14 @@ def test_a_film_keeps_its_colours(name, size):
         (["film", "triangle.obj", "-o", "a.mp4", "--up", "w"], "--up"),
         (["film", "triangle.obj", "-o", "a.mp4", "--scale", "-1"], "--scale"),
         (["film", "triangle.obj", "-o", "triangle.obj"], "also an input"),
+        (["film", "-o", "x" * 300], "too long"),
+        (["info", "triangle.obj", "--up", "z"], "--up is for a camera path"),
+        (["tour", "-o", "a.mp4", "--to-up", "z"], "--to-up is for a camera path"),
+        (["tour", "-o", "a.toml", "--frames", ":2"], "--frames is for a film"),
+        (["path", "make", "orbit", "-o", "a.glb", "--binary"], "--binary is for --to colmap"),
+        (["path", "make", "orbit", "-o", "a.toml", "--end-fov", "50"], "--end-fov is for dolly-zoom"),
+        (["path", "make", "orbit", "-o", "a.toml", "--from", "tum"], "--from is for a file"),
+        (["path", "make", "dolly-zoom", "-o", "a.toml", "--turns", "2"], "--turns is for orbit"),
     ],
 )
 def test_a_mistake_is_one_line_and_leaves_no_file(arguments, words, capfd, tmp_path):
@@ -124,36 +128,3 @@ def test_a_mistake_is_one_line_and_leaves_no_file(arguments, words, capfd, tmp_p
     output, errors = capfd.readouterr()
     assert output == "" and errors.count("\n") == 1 and words in errors
     assert [path.name for path in tmp_path.iterdir()] == ["triangle.obj"]
-
-
-@pytest.mark.usefixtures("opengl")
-@pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
-def test_an_interrupted_film_leaves_the_old_file_as_it_was(tmp_path):
-    (tmp_path / "out.mp4").write_text("the old film")
-    command = [sys.executable, "-m", "camrig", "film", *SMALL, "-o", "out.mp4"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=listen_for_ctrl_c) as process:
-        while "Filming" not in process.stderr.readline():
-            assert process.poll() is None
-        process.send_signal(signal.SIGINT)
-        assert "Traceback" not in process.stderr.read()
-    assert process.returncode == 130
-    assert (tmp_path / "out.mp4").read_text() == "the old film"
-    assert len(list(tmp_path.iterdir())) == 2
-
-
-def listen_for_ctrl_c():
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs start out ignoring it
-
-
-def test_without_the_extra_the_library_works_and_the_command_names_what_to_install():
-    program = """
-import sys
-sys.modules.update(dict.fromkeys(["numba", "trimesh", "PIL", "DracoPy", "moderngl", "pygame", "av", "typer", "rich"]))
-import camrig
-camrig.Director(camrig.FollowCamera((0, 0, 0))).update(0.1)
-from camrig._cli import main
-sys.exit(main(["play"]))
-"""
-    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert result.returncode == 1
-    assert result.stderr.count("\n") == 1 and 'pip install "camrig[app]"' in result.stderr

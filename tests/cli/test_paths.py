@@ -224,12 +224,22 @@ def test_a_mistake_is_one_line_and_writes_nothing(words, said, capsys):
 
 
 @pytest.mark.parametrize(
-    "theirs", ["transforms.json", "sparse/0/images.txt", "sparse/0/points3D.bin", "images/00003.png"]
+    "theirs",
+    [
+        "transforms.json",
+        "points.ply",
+        "sparse/0/images.txt",
+        "sparse/0/points3D.bin",
+        "images/00003.png",
+        "depth/00003.npy",
+        "ids/00003.png",
+        "ids.json",
+    ],
 )
 def test_a_film_never_writes_over_somebodys_project(theirs, capsys):
     (file := Path("project", theirs)).parent.mkdir(parents=True)
     file.write_text("precious " * 20)
-    assert main(f"{FILM} -o project --poses transforms --poses colmap".split()) == 1
+    assert main(f"{FILM} -o project --depth --ids --poses transforms --poses colmap".split()) == 1
     assert "will not write over" in capsys.readouterr().err
     assert [each for each in Path("project").rglob("*") if each.is_file()] == [file]
 

@@ -51,8 +51,8 @@ class Autopilot:
         """`orbit_speed` is in degrees a second."""
         self._game, level = game, game.level
         self._frame, self._orbit_speed = level.frame, orbit_speed
-        routes = {"Player": level.walk, "Car": level.drive, "fly": level.flight}
-        self._routes = {name: Pursuit(self._frame.to_metres(r)) for name, r in routes.items() if r is not None}
+        routes = {Player: level.walk, Car: level.drive, Fly: level.flight}
+        self._routes = {kind: Pursuit(self._frame.to_metres(r)) for kind, r in routes.items() if r is not None}
         self._focus = None if level.focus is None else self._frame.to_metres(level.focus)
         self._mode: object = None
         self._swing, self._tilt = Spring(orbit_speed, lag=0.5), Spring(-25.0, lag=0.6)
@@ -64,14 +64,14 @@ class Autopilot:
             # Wait a frame, for the new camera to take up its place.
             self._mode, self._aim = mode, None
             if isinstance(mode, Fly):
-                self._routes["fly"].join(self._frame.to_metres(self._game.view.position))
+                self._routes[Fly].join(self._frame.to_metres(self._game.view.position))
             return Input()
         if isinstance(mode, FirstPerson | Shoulder):
             eye = self._frame.to_metres(cast.player.position)
             return self._roam(self._on_route(cast.player, dt), eye, dt, tilt=-8 if isinstance(mode, Shoulder) else 0)
         if isinstance(mode, Fly):
             eye = self._frame.to_metres(mode.rig.position)
-            route = self._routes["fly"]
+            route = self._routes[Fly]
             route.advance(eye, dt)
             if route.stuck_for > _PATIENCE:
                 route.skip(3.0)
@@ -112,7 +112,7 @@ class Autopilot:
         return self._orbit_speed
 
     def _on_route(self, body: Body, dt: float) -> Pursuit:
-        route = self._routes[body.name]
+        route = self._routes[type(body)]
         route.advance(self._frame.to_metres(body.position), dt)
         if route.stuck_for > _PATIENCE:
             route.skip(3.0)

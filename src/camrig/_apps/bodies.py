@@ -1,5 +1,7 @@
 """What the player and the car have in common."""
 
+import itertools
+
 import numpy as np
 from pyglm import glm
 
@@ -18,10 +20,13 @@ class Body(Actor):
 
     def __init__(self, name: str, level: Level, start: Pose, **sizes: float) -> None:
         super().__init__(position=start.position, rotation=start.rotation)
-        self.name, self.frame, self.start = name, level.frame, start
+        # The collider knows things by name, and the scene may have a Car of its own.
+        taken = {item.name for item in level.scene.objects}
+        names = itertools.chain([name], (f"{name} ({copy})" for copy in itertools.count(2)))
+        self.name, self.frame, self.start = next(each for each in names if each not in taken), level.frame, start
         self.visible, self.highlight = True, 0.0
         scaled = {key: size * self.frame.scale for key, size in sizes.items()}
-        self.walker = Walker(level.scene.collider.ignoring(name), start.position, axes=self.frame.axes, **scaled)
+        self.walker = Walker(level.scene.collider.ignoring(self.name), start.position, axes=self.frame.axes, **scaled)
         self.motion = self.add(MoveComponent(walker=self.walker))
         self.respawned = False
         self._lowest = min(map(self._height, level.scene.bounds)) - _FALL_LIMIT * self.frame.scale

@@ -161,7 +161,7 @@ class Keyframer(Actor):
         self._spare = None
 
     def _report(self, file: Path) -> None:
-        print(file.resolve(), flush=True)
+        print(plain(file.resolve()), flush=True)
         self._say(f"Saved {plain(file)}")
 
     def _say(self, text: str) -> None:

@@ -88,6 +88,12 @@ class Level:
         return None if self.exhibit is None else (self.exhibit[0] + self.exhibit[1]) / 2.0
 
 
+def far_plane(scene: Scene, backdrop: Scene, metre: float, *eyes: Floats) -> float:
+    """Far enough to see it all, from anywhere in it and from these points."""
+    corners = np.array([*scene.bounds, *(backdrop.bounds if backdrop.objects else ())])
+    return max(2000 * metre, 2 * float(np.linalg.norm(np.ptp(np.vstack([corners, *eyes]), axis=0))))
+
+
 def closed_loop(route: Floats) -> tuple[Floats, Floats]:
     """A route's points with the first repeated at the end, and how far along it each is."""
     points = np.vstack([route, route[:1]])

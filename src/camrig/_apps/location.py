@@ -14,7 +14,7 @@ from ..paths import CameraPath, PathWarning
 from ..paths._formats.common import likely_axes
 from ..scene import Scene
 from . import arena
-from .level import Frame, Level
+from .level import Frame, Level, far_plane
 from .own_level import ground_under, open_scene, sky_over
 from .survey import survey
 
@@ -45,9 +45,7 @@ class Location:
     def game(self, camera: Stage, points: Floats, size: tuple[int, int], quality: str) -> Game:
         """With a lens, and light, for a camera that goes through `points`."""
         metre = self.frame.scale
-        corners = np.array([*self.scene.bounds, *(self.backdrop.bounds if self.backdrop.objects else ())])
-        reach = float(np.linalg.norm(np.ptp(np.vstack([corners, points]), axis=0)))
-        lens = Lens(near=0.05 * metre, far=max(2000 * metre, 2 * reach))
+        lens = Lens(near=0.05 * metre, far=far_plane(self.scene, self.backdrop, metre, points))
         sky = sky_over(self.box, self.roofed(points)) if self.is_place else Sky(visibility=self.visibility)
         game = Game(self.scene, size=size, axes=self.frame.axes, scale=metre, lens=lens, sky=sky, quality=quality)
         game.grid = self.is_place

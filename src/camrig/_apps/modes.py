@@ -34,9 +34,10 @@ class Cast:
 
     def __init__(self, level: Level, player: Player, car: Car | None) -> None:
         self.level, self.player, self.car = level, player, car
+        self.bodies: list[Player | Car] = [player] if car is None else [player, car]
         self.star: Player | Car = car or player
         self.metre = level.frame.scale
-        self.walls = level.scene.collider.ignoring("Player", "Car")
+        self.walls = level.scene.collider.ignoring(*(body.name for body in self.bodies))
 
     def collide(self, **settings: float) -> Collide:
         return Collide(self.walls, radius=0.25 * self.metre, thin=0.3 * self.metre, **settings)  # type: ignore[arg-type]

@@ -15,7 +15,7 @@ from .car import Car
 from .debug import draw_debug
 from .guide import Guide
 from .keyframer import KEYS, Keyframer
-from .level import Level
+from .level import Level, far_plane
 from .modes import MODES, Cast, FirstPerson, Mode
 from .own_shots import OwnShots
 from .picker import Picker
@@ -47,9 +47,7 @@ class Playground(Game):
         keyframer: Keyframer | None = None,
     ) -> None:
         frame, metre = level.frame, level.frame.scale
-        corners = np.array([*level.scene.bounds, *(level.backdrop.bounds if level.backdrop.objects else ())])
-        reach = float(np.linalg.norm(np.ptp(corners, axis=0)))
-        lens = Lens(fov=62, near=0.1 * metre, far=max(2000 * metre, 2 * reach))
+        lens = Lens(fov=62, near=0.1 * metre, far=far_plane(level.scene, level.backdrop, metre))
         super().__init__(
             level.scene, size=size, axes=frame.axes, scale=metre, lens=lens, sky=level.sky, quality=quality
         )
@@ -62,14 +60,14 @@ class Playground(Game):
             player.start = Pose(start.position, facing)
             player.respawn()
         car = None if avatar or level.drive is None else self.add(Car(level, frame.start_of(level.drive)))
-        self.bodies = [player] if car is None else [player, car]
+        self.cast = Cast(level, player, car)
+        self.bodies = self.cast.bodies
         for body in self.bodies if solid_cast else ():
             body.make_solid(level.scene.collider)
         self.add(Actor(MeshComponent(level.backdrop)))
         if level.radio is not None:
             self.add(Actor(AudioComponent(sounds.tune(), loop=True, reach=5), position=level.radio))
 
-        self.cast = Cast(level, player, car)
         self.picker = Picker(level.scene.collider, self.bodies, metre)
         self.pilot: Callable[[float], None] | None = None  # moves the cast in the player's place
         self._rifle, self._debugging, self._mistake = models.rifle(), False, ""
@@ -185,7 +183,7 @@ class Playground(Game):
             self.announce(f"Reloaded {plain(shots.path.name)}")
 
     def _pick(self, pixel: tuple[float, float] | None) -> None:
-        ignoring = ["Player"] if isinstance(self.mode, FirstPerson) else []
+        ignoring = [self.cast.player.name] if isinstance(self.mode, FirstPerson) else []
         print(self.picker.pick(self.view, pixel, ignoring), flush=True)
         if self.picker.hit is not None:
             self.mode.picked(self.picker.hit)

@@ -1,10 +1,12 @@
 """A picture of a camera path: from the top, from the side, and its speed."""
 
 import dataclasses
-from collections.abc import Sequence
+import io
+import warnings
 from pathlib import Path
 from typing import Any
 
+import matplotlib
 import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
@@ -28,13 +30,22 @@ _SHAPES = (1.2, 2.1)  # width over height, of the top and side views
 _SPEED, _TURN = "#1f5fbf", "#d9730d"
 
 
-def check_plot_name(file: Path, inputs: Sequence[Path | None]) -> None:
-    check_place(file, inputs)
+def check_plot_name(file: Path) -> None:
+    check_place(file)
     if file.suffix.lower() not in _KINDS:
         raise FileError(f"{file}: a plot's name must end in .png, .jpg, .svg or .pdf")
 
 
 def plot(path: CameraPath, location: Location | None, title: str, file: Path) -> None:
+    """The title is the file's name: never TeX or mathtext, and no cause for a warning about each letter."""
+    with matplotlib.rc_context({"text.usetex": False}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        _figure(path, location, title).savefig(drawn := io.BytesIO(), format=file.suffix.lower()[1:])
+    with replacing(file) as partial:  # matplotlib's PDF writer turns a full disk into an AttributeError
+        partial.write_bytes(drawn.getvalue())
+
+
+def _figure(path: CameraPath, location: Location | None, title: str) -> Figure:
     figure = Figure((13, 6.8), dpi=110, layout="constrained")
     panels = figure.subplot_mosaic([["top", "side"], ["top", "speed"]], width_ratios=(1.15, 1))
     figure.suptitle(
@@ -49,8 +60,7 @@ def plot(path: CameraPath, location: Location | None, title: str, file: Path) ->
         panels[name].set_title(f"From the {name}")
     figure.colorbar(line, ax=panels["top"], label="seconds", location="bottom", shrink=0.6, aspect=40)
     _draw_speed(panels["speed"], path)
-    with replacing(file) as partial:
-        figure.savefig(partial, format=file.suffix.lower()[1:])
+    return figure
 
 
 def _draw_view(panel: Any, path: CameraPath, location: Location | None, plane: Floats, shape: float) -> Any:

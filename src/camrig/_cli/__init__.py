@@ -6,27 +6,31 @@ from collections.abc import Sequence
 
 from .._core.errors import CamrigError
 from .._core.extras import require_extra
-from .._core.text import plain
+from .signals import run_until_signalled
+from .streams import run_with_safe_streams, say
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """A user's mistake is one line on standard error, and no traceback."""
-    with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
-        try:
-            require_extra("app")
-            from .commands import run
+    return run_with_safe_streams(lambda: _run(sys.argv[1:] if arguments is None else arguments))
 
-            return run(sys.argv[1:] if arguments is None else arguments)
+
+def _run(arguments: Sequence[str]) -> int:
+    def command() -> int:
+        require_extra("app")
+        from .commands import run
+
+        return run(arguments)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+        try:
+            return run_until_signalled(command)
         except CamrigError as error:
-            _say(str(error))
+            say(error)
             return getattr(error, "exit_code", 1)
         except MemoryError:
-            _say("there is not enough memory; try a smaller scene or picture")
-            return 1
-        except KeyboardInterrupt:
-            return 130
-
-
-def _say(message: str) -> None:
-    print(f"camrig: {plain(message)}", file=sys.stderr)
+            say("there is not enough memory; try a smaller scene or picture")
+        except OSError as error:
+            say(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
+    return 1

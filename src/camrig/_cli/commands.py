@@ -1,7 +1,5 @@
 """The list of commands."""
 
-import io
-import sys
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -11,9 +9,10 @@ from .. import __version__
 from .._core.errors import CamrigError
 from .film import film
 from .info import info
-from .path import convert, plot
 from .path_check import check
+from .path_convert import convert
 from .path_make import make
+from .path_plot import plot
 from .play import play
 from .tour import tour
 
@@ -21,7 +20,7 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings=
 command: Any
 for command in (play, film, tour, info):
     app.command()(command)
-paths = typer.Typer(help="Make, convert, plot and check camera paths.", rich_markup_mode=None)
+paths = typer.Typer(rich_markup_mode=None)
 for command in (make, convert, plot, check):
     paths.command()(command)
 app.add_typer(paths, name="path")
@@ -41,9 +40,14 @@ def camrig(
         raise typer.Exit
 
 
+@paths.callback(invoke_without_command=True)
+def path(context: typer.Context) -> None:
+    """Make, convert, plot and check camera paths."""
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
 def run(arguments: Sequence[str]) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a name may be beyond the terminal's encoding
     try:
         return int(typer.main.get_command(app).main(list(arguments), "camrig", standalone_mode=False) or 0)
     except Exception as error:

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 import typer
 
-from .._core.reading import read_bytes
 from .._core.text import plain
 from .._core.ups import up_name
-from . import options
+from . import opening, options, parse
 from . import path_options as flags
 
 if TYPE_CHECKING:
@@ -23,48 +22,40 @@ _SCENES = (".glb", ".gltf", ".obj", ".stl", ".ply", ".fbx", ".blend", ".dae", ".
 
 @flags.with_reading_flags
 def info(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A .glb, .gltf, .obj, .stl or .ply file, or a camera path.")
-    ],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help=f"{options.SCENE_FILE}, or a camera path.")],
     reading: flags.Reading,
-    as_json: Annotated[bool, typer.Option("--json", help="Write JSON, for other programs to read.")] = False,
+    as_json: options.JsonOption = False,
     camera: flags.CameraNameOption = None,
     fps: flags.FpsOption = None,
     up: flags.PathUpOption = None,
-    size: Annotated[str | None, typer.Option(metavar="WxH", help="A path's picture size.")] = None,
+    size: Annotated[str | None, typer.Option(metavar="WxH", help="The picture's size, in place of the path's.")] = None,
 ) -> None:
     """Say what is in a scene or a camera path."""
     from .. import paths
     from ..scene import load
 
     facts, rows = dict[str, Any](), list[tuple[str, str]]()
-    if file.suffix.lower() in _SCENES and not (camera or reading["format"]):
-        facts = _facts(load(file))
+    if file.suffix.lower() in _SCENES and not (camera or reading["format"] or reading["animation"]):
+        facts = _scene_facts(load(file))
         rows = _scene_rows(facts)
-        moving = _moving_cameras(file) if facts["cameras"] else []
+        moving = opening.cameras_in(file).moving() if facts["cameras"] else []
         for name in moving:
             own = _path_facts(paths.load(file, "gltf", camera=name))
             facts.setdefault("paths", {})[name] = own
             rows.append(("path", f"{plain(name)}: {own['poses']:,} poses, {own['duration']:.6g} s"))
         if not facts["objects"] and (len(moving) == 1 or len(facts["cameras"]) == 1):
             rows = []
-    if not rows:
-        pixels = None if size is None else options.parse_size(size)
+    if rows:
+        parse.only_for("a camera path, and this is a scene", fps=fps, up=up, size=size, **reading)
+    else:
         facts |= _path_facts(
-            paths.load(file, camera=camera, fps=fps, axes=options.parse_up(up), size=pixels, **reading)
+            paths.load(file, camera=camera, fps=parse.fps(fps), axes=parse.up(up), size=parse.size(size), **reading)
         )
         rows = _path_rows(facts)
     if as_json:
         print(json.dumps(facts, indent=2))
     else:
         print(plain(file), *(f"  {name:<10} {value}" for name, value in rows), sep="\n")
-
-
-def _moving_cameras(file: Path) -> list[str]:
-    from .._gltf.document import Document
-    from ..paths._formats.gltf_reader import Cameras
-
-    return Cameras(Document(file, read_bytes(file))).moving()
 
 
 def _scene_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
@@ -116,7 +107,7 @@ def _path_rows(facts: dict[str, Any]) -> list[tuple[str, str]]:
     return [(name, str(value)) for name, value in rows.items() if value]
 
 
-def _facts(scene: "Scene") -> dict[str, Any]:
+def _scene_facts(scene: "Scene") -> dict[str, Any]:
     shapes = [mesh.indices.shape for item in scene.objects for mesh in item.meshes]
     return {
         "triangles": scene.triangle_count,

@@ -3,16 +3,19 @@
 import contextlib
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .._core.errors import InputError
 from .._core.text import plain
-from . import options
+from . import opening, options, parse
 from . import path_options as flags
-from .path import check_output, write
+from .path_output import check_output, write
+
+if TYPE_CHECKING:
+    from ..scene import CloseCall
 
 _MOST_LINES = 40
 
@@ -20,7 +23,7 @@ _MOST_LINES = 40
 @flags.with_reading_flags
 def check(
     source: flags.PathArgument,
-    scene: Annotated[Path, typer.Argument(metavar="SCENE", help="A .glb, .gltf, .obj, .stl or .ply file.")],
+    scene: Annotated[Path, typer.Argument(metavar="SCENE", help=f"{options.SCENE_FILE}.")],
     reading: flags.Reading,
     clearance: flags.ClearanceOption = None,
     mend: Annotated[
@@ -28,39 +31,45 @@ def check(
     ] = None,
     to: flags.ToOption = None,
     to_up: flags.ToUpOption = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Write JSON, for other programs to read.")] = False,
+    as_json: options.JsonOption = False,
     up: options.UpOption = None,
     scale: options.ScaleOption = None,
     path_up: flags.PathUpOption = None,
     camera: flags.CameraNameOption = None,
     fps: flags.FpsOption = None,
 ) -> None:
-    """Say where a path comes too near to a scene. It exits with 1 if it does, unless that is mended."""
+    """Say where a path comes too near to a scene.
+
+    It exits with 1 if the path does, unless that is mended.
+    """
     from ..scene import check_path, mend_path
 
-    if mend is None and to is not None:
-        raise InputError("--to is for the mended path; name it with --mend")
-    path, location = flags.open_in_scene(source, scene, up, path_up, scale, camera=camera, fps=fps, **reading)
+    if mend is None:
+        parse.only_for("the mended path; name it with --mend", to=to, to_up=to_up)
+    path, location = opening.open_in_scene(source, scene, up, path_up, scale, camera=camera, fps=fps, **reading)
     if mend is not None and to is None and mend.suffix == source.suffix and path._format:
         to = flags.PathFormat(path._format)
-    name = None if mend is None else check_output(mend, to, [source, scene])
-    clearance = flags.clearance_in(location, clearance)
+    output = None if mend is None else check_output(mend, [source, scene], to, to_up)
+    clearance = opening.clearance_in(location, clearance)
     calls = check_path(location.scene, path, clearance=clearance)
     if as_json:
         listed = [vars(call) | {"position": call.position.to_tuple()} for call in calls]
         print(json.dumps({"clearance": clearance, "close_calls": listed}, indent=2))
-    elif not calls:
-        print(f"It keeps {clearance:g} clear all the way.")
-    for call in () if as_json else calls[:_MOST_LINES]:
-        how = f"comes within {call.distance:.3g} of" if call.distance else "goes through"
-        place = ", ".join(f"{part:.5g}" for part in call.position.to_tuple())
-        print(
-            f"{call.start - path.start:.2f} to {call.end - path.start:.2f} s: {how} {plain(call.object)} at ({place})"
-        )
-    if len(calls) > _MOST_LINES and not as_json:
-        print(f"and {len(calls) - _MOST_LINES} more; --json lists them all")
-    if mend is None or name is None:
+    else:
+        _list(calls, path.start, clearance)
+    if output is None:
         raise typer.Exit(int(bool(calls)))
     mended = mend_path(location.scene, path, clearance=clearance)
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
-        write(mended, mend, name, options.parse_up(to_up, "--to-up"), False, reading["rotation_order"])
+        write(mended, output, reading["rotation_order"])
+
+
+def _list(calls: Sequence["CloseCall"], start: float, clearance: float) -> None:
+    if not calls:
+        print(f"It keeps {clearance:g} clear all the way.")
+    for call in calls[:_MOST_LINES]:
+        how = f"comes within {call.distance:.3g} of" if call.distance else "goes through"
+        place = ", ".join(f"{part:.5g}" for part in call.position.to_tuple())
+        print(f"{call.start - start:.2f} to {call.end - start:.2f} s: {how} {plain(call.object)} at ({place})")
+    if len(calls) > _MOST_LINES:
+        print(f"and {len(calls) - _MOST_LINES} more; --json lists them all")

@@ -10,83 +10,106 @@ import typer
 
 from .._core.axes import Axes
 from .._core.errors import InputError
-from . import options
+from . import opening, parse
 from . import path_options as flags
-from .path import check_output, write
+from .path_output import check_output, write
 
 if TYPE_CHECKING:
     from .._apps.location import Location
     from ..paths import CameraPath, Keyframe
 
 _MOVES = ("orbit", "spiral", "dolly-zoom")
+_LAST_FOV = 80.0
 _SECONDS_BETWEEN_KEYS, _FEWEST_KEYS = 0.5, 16
 
 
 @flags.with_reading_flags
 def make(
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write the path.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="Where to write the path.")],
     reading: flags.Reading,
     source: Annotated[
-        str | None, typer.Argument(metavar="[WHAT]", help="orbit, spiral, dolly-zoom, or a file of waypoints.")
+        str | None, typer.Argument(metavar="WHAT", help="orbit, spiral, dolly-zoom, or a file of waypoints or poses.")
     ] = None,
     key: Annotated[
         list[str] | None, typer.Option(metavar="EYE[:AIM[:FOV]]", help="A keyframe, like 0,2,5:0,1,0. Repeat it.")
     ] = None,
     to: flags.ToOption = None,
     to_up: flags.ToUpOption = None,
-    seconds: Annotated[float | None, typer.Option(help="In all.")] = None,
-    fps: Annotated[float | None, typer.Option(help="Frames a second. By default 30.")] = None,
-    size: Annotated[str | None, typer.Option(metavar="WxH", help="The picture's size.")] = None,
-    up: Annotated[str | None, typer.Option(metavar="AXIS", help="Which way is up. By default y.")] = None,
+    seconds: Annotated[
+        float | None, typer.Option("--seconds", metavar="SECONDS", help="How long it takes, in all.")
+    ] = None,
+    fps: Annotated[float | None, typer.Option(metavar="RATE", help="Frames a second. By default 30.")] = None,
+    size: Annotated[str | None, typer.Option(metavar="WxH", help="The picture's size in pixels.")] = None,
+    up: Annotated[
+        str | None, typer.Option(metavar="AXIS", help="Which way is up. By default the scene's or the file's, or y.")
+    ] = None,
     closed: Annotated[bool, typer.Option("--closed", help="Keyframes: come round to the first again.")] = False,
     ease: Annotated[bool, typer.Option("--ease", help="Keyframes: start and end at rest.")] = False,
-    aim: Annotated[str | None, typer.Option(metavar="X,Y,Z", help="What to look at.")] = None,
-    scene: Annotated[Path | None, typer.Option(metavar="FILE", help="Size the move to frame this scene.")] = None,
-    radius: Annotated[str | None, typer.Option(metavar="R[:R]", help="From the aim; a first and a last.")] = None,
-    height: Annotated[str | None, typer.Option(metavar="H[:H]", help="Above the aim; a first and a last.")] = None,
-    turns: Annotated[float | None, typer.Option(help="Times round. Negative goes the other way.")] = None,
-    yaw: Annotated[float, typer.Option(help="Degrees to the right that it faces at first.")] = 0.0,
-    end_fov: Annotated[float, typer.Option(help="dolly-zoom: the field of view that it ends on.")] = 80.0,
+    aim: Annotated[str | None, typer.Option(metavar="X,Y,Z", help="What to look at. A move circles it.")] = None,
+    scene: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A scene to take the up from, and to fit a move to.")
+    ] = None,
+    radius: Annotated[
+        str | None, typer.Option(metavar="R[:R]", help="Moves: from the aim; one, or a first and a last.")
+    ] = None,
+    height: Annotated[
+        str | None, typer.Option(metavar="H[:H]", help="Moves: above the aim; one, or a first and a last.")
+    ] = None,
+    turns: Annotated[
+        float | None, typer.Option(metavar="N", help="orbit, spiral: times round. Negative goes the other way.")
+    ] = None,
+    yaw: Annotated[
+        float | None, typer.Option(metavar="DEGREES", help="Moves: how far right it faces at first. By default 0.")
+    ] = None,
+    end_fov: Annotated[
+        float | None,
+        typer.Option(metavar="DEGREES", help="dolly-zoom: the field of view that it ends on. By default 80."),
+    ] = None,
     avoid: Annotated[Path | None, typer.Option(metavar="SCENE", help="Find a way round this scene's walls.")] = None,
     clearance: flags.ClearanceOption = None,
     binary: flags.BinaryOption = False,
 ) -> None:
-    """Make a camera path from keyframes, or a stock move."""
+    """Make a camera path from keyframes, or a stock move.
+
+    A move's --fov is 50 by default, and a dolly-zoom's begins at 30.
+    """
     from .._apps.location import open_location
 
     if (source is None) == (not key):
         raise InputError("name orbit, spiral, dolly-zoom or a file of waypoints; or else give --key, two times or more")
-    unused = (
-        {"--closed": closed, "--ease": ease}
-        if source in _MOVES
-        else {"--radius": radius, "--height": height, "--turns": turns, "--yaw": yaw}
-    )
-    if flag := next((flag for flag, value in unused.items() if value), None):
-        raise InputError(f"{flag} is for {'keyframes' if source in _MOVES else 'orbit, spiral and dolly-zoom'}")
-    if clearance is not None and avoid is None:
-        raise InputError("--clearance is for --avoid; name a scene with that")
     file = None if source is None or source in _MOVES else Path(source)
-    name = check_output(output, to, [file, scene, avoid])
-    axes = options.parse_up(up)
+    if source in _MOVES:
+        parse.only_for("keyframes", closed=closed, ease=ease)
+    else:
+        parse.only_for("orbit, spiral and dolly-zoom", radius=radius, height=height, turns=turns, yaw=yaw)
+    if source == "dolly-zoom":
+        parse.only_for("orbit and spiral", turns=turns)
+    else:
+        parse.only_for("dolly-zoom", end_fov=end_fov)
+    if file is None:
+        parse.only_for("a file of waypoints", **reading | {"fov": None, "rotation_order": None})
+    if avoid is None:
+        parse.only_for("--avoid; name a scene with that", clearance=clearance)
+    place = check_output(output, [file, scene, avoid], to, to_up, binary)
+    axes = parse.up(up)
     location = None if scene is None else open_location(scene, axes, None)
     walls = None if avoid is None else location if avoid == scene else open_location(avoid, axes, None)
     axes = known.frame.axes if (known := location or walls) else axes
-    settings: dict[str, Any] = {"viewport": None if size is None else options.parse_size(size)}
-    settings |= {} if fps is None else {"fps": options.positive(fps, "--fps", 1000)}
-    settings |= {} if seconds is None else {"seconds": options.positive(seconds, "--seconds", 1e7)}
-    centre = None if aim is None else options.parse_point(aim, "--aim")
+    given = {"fps": parse.fps(fps), "seconds": parse.positive(seconds, "--seconds", 1e7), "turns": turns}
+    settings: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    settings["viewport"], centre = parse.size(size), parse.point(aim, "--aim")
     if source in _MOVES:
-        settings |= {"axes": axes or Axes.Y_UP} | ({} if turns is None else {"turns": turns})
-        path = _stock(source, location, centre, radius, height, yaw, (reading["fov"], end_fov), settings)
-    else:
-        path = _keyed(
-            file, key or [], centre, options.parse_up(up), axes, reading, settings | {"closed": closed, "ease": ease}
+        fovs = reading["fov"], _LAST_FOV if end_fov is None else end_fov
+        path = _stock(
+            source, location, centre, radius, height, yaw or 0.0, fovs, settings | {"axes": axes or Axes.Y_UP}
         )
-    if avoid is not None and walls is not None:
+    else:
+        path = _keyed(file, key or [], centre, parse.up(up), axes, reading, settings | {"closed": closed, "ease": ease})
+    if walls is not None:
         from ..scene import mend_path
 
-        path = mend_path(walls.scene, path, clearance=flags.clearance_in(walls, clearance))
-    write(path, output, name, options.parse_up(to_up, "--to-up"), binary, reading["rotation_order"])
+        path = mend_path(walls.scene, path, clearance=opening.clearance_in(walls, clearance))
+    write(path, place, reading["rotation_order"])
 
 
 def _stock(
@@ -114,7 +137,6 @@ def _stock(
         usual: dict[str, Any] = {"turns": 1.0, "seconds": 8.0} if move == "orbit" else {}
         return paths.spiral(aim, radius=radii, height=heights, yaw=yaw, fov=fov, **usual | settings)
     axes = settings["axes"]
-    settings.pop("turns", None)
     eye = aim + np.array(axes.up * heights[0] - axes.rotation(yaw) * axes.forward * radii[0])
     return paths.dolly_zoom(eye, aim, fov=(fov, fovs[1]), **settings)
 
@@ -142,7 +164,7 @@ def _keyed(
 
     old = None if file is None else paths.load(file, axes=up, **reading)
     if file is not None and old is not None and up is None and axes is not None:
-        old = flags.in_world(old, file, axes, None, reading)
+        old = opening.in_world(old, file, axes, None, reading)
     keys = [_parse_key(text, reading["fov"]) for text in texts] if old is None else _keys_of(old)
     keys = [dataclasses.replace(key, aim=aim) if key.aim is None else key for key in keys]
     seconds = None
@@ -181,10 +203,7 @@ def _parse_key(text: str, fov: float | None) -> "Keyframe":
     try:
         if extra:
             raise ValueError
-        return Keyframe(
-            options.parse_point(eye, ""),
-            options.parse_point(aim, "") if aim else None,
-            fov=float(own_fov) if own_fov else fov,
-        )
+        points: list[Any] = [parse.point(eye, "--key"), parse.point(aim or None, "--key")]
+        return Keyframe(*points, fov=float(own_fov) if own_fov else fov)
     except ValueError:
         raise InputError(f"--key must be like 0,2,5 or 0,2,5:0,1,0 or 0,2,5:0,1,0:45, not {text!r}") from None

@@ -7,13 +7,14 @@ import typer
 
 from .._core.errors import InputError
 from .._core.files import check_place
-from . import options
-from .path_options import in_world
+from . import opening, options, parse
 
 
 def play(
     scene: options.SceneArgument = None,
-    camera: Annotated[options.Camera | None, typer.Option(help="The camera to begin with.")] = None,
+    camera: Annotated[
+        options.Camera | None, typer.Option(metavar="NAME", help=f"The one to begin with: {', '.join(options.Camera)}.")
+    ] = None,
     shots: options.ShotsOption = None,
     path: Annotated[
         Path | None,
@@ -32,16 +33,16 @@ def play(
     from .._apps.playground import Playground
     from ..paths import load
 
-    options.one_way_to_film(camera, shots)
-    pixels, model = options.parse_size(size), load_avatar(avatar) if avatar else None
+    parse.at_most_one(camera=camera, shots=shots)
+    pixels, model = parse.size(size), load_avatar(avatar) if avatar else None
     known = load(path) if path and path.exists() else None
     if path and known is None:
         check_place(path)
         if path.suffix.lower() not in (".toml", ".camrig", ".csv"):
             raise InputError(f"{path}: no such file; a new one for keyframes must end in .toml or .csv")
-    level = options.open_level(scene, start, up, scale)
+    level = opening.open_level(scene, start, up, scale)
     axes = level.frame.axes
-    keyframer = Keyframer(level, path, in_world(known, path, axes, None, {}) if path and known else None)
+    keyframer = Keyframer(level, path, opening.in_world(known, path, axes, None, {}) if path and known else None)
     settings: dict[str, Any] = {"avatar": model, "shots": shots, "size": pixels, "quality": quality.value}
     try:
         Playground(level, camera=camera and camera.value, keyframer=keyframer, **settings).run()

@@ -15,7 +15,7 @@ from .._core.errors import FileError, InputError
 from .._core.files import check_place, replacing
 
 _IMAGES = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
-_CONTAINERS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".gif": "gif"}
+CONTAINERS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".gif": "gif"}
 _FASTEST_GIF = 50  # players slow a quicker one down to 10 fps
 _BT709 = 1
 
@@ -41,10 +41,10 @@ def write_image(path: Path, picture: NDArray[np.uint8]) -> None:
         Image.fromarray(picture).save(partial, _IMAGES[path.suffix.lower()], quality=90)
 
 
-def check_video_name(path: Path, inputs: Iterable[Path | None] = (), fps: float = 1.0) -> None:
+def check_video_name(path: Path, fps: float) -> None:
     """Refuse now what would otherwise fail after the work."""
-    check_place(path, inputs)
-    if path.suffix.lower() not in _CONTAINERS:
+    check_place(path)
+    if path.suffix.lower() not in CONTAINERS:
         raise FileError(f"{path}: a film's name must end in .mp4, .mov, .mkv or .gif")
     if path.suffix.lower() == ".gif" and fps > _FASTEST_GIF:
         raise FileError(f"{path}: a GIF plays at most {_FASTEST_GIF} fps, not {fps:g}; lower the fps")
@@ -54,8 +54,8 @@ def write_video(path: Path, frames: Iterable[NDArray[np.uint8]], size: tuple[int
     """H.264 or GIF, a frame at a time."""
     import av  # it takes a while to import
 
-    check_video_name(path, fps=fps)
-    kind, rate = _CONTAINERS[path.suffix.lower()], Fraction(fps).limit_denominator(1001)
+    check_video_name(path, fps)
+    kind, rate = CONTAINERS[path.suffix.lower()], Fraction(fps).limit_denominator(1001)
     options = {"movflags": "+faststart"} if kind in ("mp4", "mov") else {}
     with replacing(path) as partial:
         try:

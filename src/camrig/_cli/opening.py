@@ -1,0 +1,84 @@
+"""Open the scene that a command names, and a path in it, and say what was guessed."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .._core.axes import Axes
+from .._core.reading import read_bytes
+from .._core.ups import UPS, up_name
+from . import parse
+from .path_options import Reading
+from .streams import say
+
+if TYPE_CHECKING:
+    from .._apps.level import Frame, Level
+    from .._apps.location import Location
+    from ..paths import CameraPath
+    from ..paths._formats.gltf_reader import Cameras
+
+_CLEARANCE = 0.3  # metres
+
+
+def is_gltf(file: Path) -> bool:
+    return file.suffix.lower() in (".glb", ".gltf")
+
+
+def cameras_in(file: Path) -> "Cameras":
+    from .._gltf.document import Document
+    from ..paths._formats.gltf_reader import Cameras
+
+    return Cameras(Document(file, read_bytes(file)))
+
+
+def check_scene_flags(scene: Path | None, up: str | None, scale: float | None) -> None:
+    if scene is None:
+        parse.only_for("a scene's file; name one, or leave it out for the arena", up=up, scale=scale)
+    parse.positive(scale, "--scale", 1e9)
+
+
+def say_guesses(scene: Path, is_place: bool, frame: "Frame") -> None:
+    kind = "a place" if is_place else "a thing on show"
+    say(f"{scene.name} is taken as {kind}, --up {up_name(frame.axes.up)} --scale {frame.scale:.4g}")
+
+
+def open_level(scene: Path | None, start: str | None, up: str | None, scale: float | None) -> "Level":
+    from .._apps import arena, own_level
+
+    point = parse.point(start, "--start")
+    check_scene_flags(scene, up, scale)
+    if scene is None:
+        return arena.arena(point)
+    level = own_level.open_level(scene, start=point, axes=parse.up(up), scale=scale)
+    say_guesses(scene, level.exhibit is None, level.frame)
+    return level
+
+
+def open_in_scene(
+    file: Path, scene: Path | None, up: str | None, path_up: str | None, scale: float | None, **reading: Any
+) -> tuple["CameraPath", "Location"]:
+    """A path, and the scene that it is in. A scene that does not say which way is up takes the path's word."""
+    from .._apps.location import open_location
+    from ..paths import load
+
+    stated = parse.up(up) or (Axes.Y_UP if scene is None or is_gltf(scene) else None)
+    check_scene_flags(scene, up, scale)
+    path = load(file, axes=parse.up(path_up, "--path-up"), **reading)
+    firm = "up" not in path._guessed and path.axes.right_handed and (path_up or path._format != "csv")
+    own = UPS[path._home or up_name(path.axes.up)]
+    location = open_location(scene, stated or (own if firm else None), scale)
+    if stated is None and firm and scene is not None:
+        say(f"{scene.name} is taken to have the path's up; for another, give --up")
+    return in_world(path, file, location.frame.axes, path_up, reading), location
+
+
+def in_world(path: "CameraPath", file: Path, axes: Axes, path_up: str | None, reading: Reading) -> "CameraPath":
+    from .._apps.location import standing_in
+    from ..paths import load
+
+    if path._format == "csv" and path_up is None and path.axes == Axes.Y_UP != axes:
+        path = load(file, axes=axes, **reading)  # waypoints are in the scene's coordinates
+    return standing_in(path, axes, as_stated=bool(path_up or path._home or path._format == "camrig"))
+
+
+def clearance_in(location: "Location", given: float | None) -> float:
+    return parse.positive(given, "--clearance", 1e9) or _CLEARANCE * location.frame.scale

@@ -1,0 +1,69 @@
+"""Standard output and standard error, either of which may be closed or full."""
+
+import contextlib
+import io
+import os
+import sys
+from collections.abc import Callable
+from typing import Any, TextIO
+
+from .._core.text import plain
+
+_CLOSED_PIPE = 141  # as a shell reports any other program whose reader left
+
+
+def say(message: object) -> None:
+    """A line on standard error."""
+    print(f"camrig: {plain(message)}", file=sys.stderr)
+
+
+def run_with_safe_streams(command: Callable[[], int]) -> int:
+    """A film is finished, though nobody is left to read of its progress. Results that were lost are a failure."""
+    _fill_closed_descriptors()
+    output, errors = _Forgiving(sys.stdout), _Forgiving(sys.stderr)
+    with contextlib.redirect_stdout(output), contextlib.redirect_stderr(errors):
+        status = command()
+        output.flush()
+        if isinstance(output.failure, BrokenPipeError):
+            return status or _CLOSED_PIPE
+        if output.failure is not None:
+            say(f"cannot write to standard output: {output.failure.strerror}")
+            return status or 1
+    return status
+
+
+def _fill_closed_descriptors() -> None:
+    """Or else a film could be opened as number 2, and a driver's complaints would go into it."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(descriptor)
+
+
+class _Forgiving:
+    """A stream that keeps its first failure, and drops all that follows."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self._stream = stream or io.StringIO()
+        self.failure: OSError | None = None
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a name may be beyond the terminal's encoding
+
+    def write(self, text: str) -> int:
+        self._try(self._stream.write, text)
+        return len(text)
+
+    def flush(self) -> None:
+        self._try(self._stream.flush)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def _try(self, action: Callable[..., object], *arguments: str) -> None:
+        try:
+            action(*arguments)
+        except OSError as error:
+            self.failure = self.failure or error
+            # Or else Python meets the failure again as it exits.
+            nowhere = os.open(os.devnull, os.O_WRONLY)
+            os.dup2(nowhere, self._stream.fileno())
+            os.close(nowhere)
