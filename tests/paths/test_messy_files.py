@@ -83,6 +83,14 @@ def test_a_damaged_log_is_mended_and_each_repair_is_named(load):
     assert [any(words in note for note in said) for words in ("cut short", "2 of 6", "sorted", "repeat")] == [True] * 4
 
 
+def test_a_row_that_begins_with_a_spreadsheets_error_is_no_comment(load):
+    assert [key.time for key in load(WAYPOINTS.replace("\n2,", "\n#N/A,")).keyframes] == [0, None, 4.5]
+
+
+def test_a_last_row_with_an_empty_cell_is_not_cut_short(load):
+    assert len(load("x,y,z,fov\n0,0,0,50\n1,0,0,50\n2,0,0,").keyframes) == 3
+
+
 def test_colmap_text_without_its_empty_lines(tmp_path):
     photographs().save(tmp_path, "colmap")
     images = tmp_path / "images.txt"
@@ -104,6 +112,8 @@ def test_colmap_text_without_its_empty_lines(tmp_path):
         ('{"camera_path": [{"fov": "wide"}]}', r"camera_path\[0\].fov"),
         ('{"name": 1}', "no camera_path"),
         ('{"frames": [', "cut short"),
+        ('// mine\n{"frames": []}', "not valid JSON"),
+        ("x,y,z,fov\n1,2,3,50\n#DIV/0!,5,6,50\n7,8,9,50\n", "line 3 has '#DIV/0!'"),
         ("version = 2\n", "upgrade camrig"),
         ("version = 1\n[[keyframes]]\neye = [0, 0, 0]\nfocus = 3\n", "focus"),
         ("version = 1\n[shots.a.FlyCamera]\n", "--shots"),

@@ -4,6 +4,7 @@ import struct
 
 import numpy as np
 import pytest
+import trimesh
 
 from camrig import CamrigError, Ray
 from camrig.scene import SceneWarning, load
@@ -121,6 +122,55 @@ def test_ply_polygons_and_colours(tmp_path):
     scene = load(saved(tmp_path / "a.ply", PLY))
     assert scene.triangle_count == 3
     near(scene.objects[0].meshes[0].colors[[0, 4], :3], [(1, 0, 0), (0, 0.2, 0)], 1e-6)
+
+
+@pytest.mark.parametrize(("encoding", "order"), [("binary_little_endian", "<"), ("binary_big_endian", ">")])
+def test_a_binary_ply_may_mix_polygons_and_colour_them(tmp_path, encoding, order):
+    corners = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0), (0, 0, 3)])
+    colours = "property uchar red\nproperty uchar green\nproperty uchar blue\n"
+    header = (
+        PLY[: PLY.index("0 0 0")].replace("ascii", encoding).replace(colours, "").replace("end_h", colours + "end_h")
+    )
+    faces = struct.pack(f"{order}B3i3BB4i3B", 3, 0, 1, 4, 0, 51, 0, 4, 0, 1, 2, 3, 255, 0, 0)
+    (tmp_path / "a.ply").write_bytes(header.encode() + corners.astype(f"{order}f4").tobytes() + faces + b"\n")
+    (mesh,) = load(tmp_path / "a.ply").objects[0].meshes
+    near(mesh.vertices[mesh.indices], corners[[(0, 1, 4), (0, 1, 2), (0, 2, 3)], :])
+    near(mesh.colors[mesh.indices[:, 0]], [(0, 0.2, 0), (1, 0, 0), (1, 0, 0)], 1e-6)
+
+
+def test_ply_texture_coordinates_by_corner(tmp_path):
+    text = PLY.replace("end_h", "property list uchar float texcoord\nend_h")
+    text = text.replace("4 0 1 2 3", "3 0 1 2 6 0 0 1 0 1 1").replace("3 0 1 4", "3 0 1 4 6 0.5 0.25 1 0 0 1")
+    (mesh,) = load(saved(tmp_path / "a.ply", text)).objects[0].meshes
+    near(mesh.uvs[0][mesh.indices], [[(0, 1), (1, 1), (1, 0)], [(0.5, 0.75), (1, 1), (0, 0)]])
+    near(mesh.colors[mesh.indices[1]], [(1, 0, 0), (1, 0, 0), (0, 0.2, 0)], 1e-6)
+
+
+def test_an_stl_of_several_solids_has_an_object_for_each(tmp_path):
+    scene = load(saved(tmp_path / "a.stl", STL + STL.replace("part", "normal vertex")))
+    assert [(item.name, item.meshes[0].triangle_count) for item in scene.objects] == [("part", 1), ("normal vertex", 1)]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.obj", {"include_normals": True}),
+        ("a.stl", {}),
+        ("a.stl", {"file_type": "stl_ascii"}),
+        ("a.ply", {"vertex_normal": True}),
+        ("a.ply", {"encoding": "ascii"}),
+    ],
+    ids=str,
+)
+def test_what_trimesh_writes_is_read_back(tmp_path, name, options):
+    ball = trimesh.creation.icosphere(2)
+    ball.visual.vertex_colors = np.round(127 + 127 * ball.vertices).astype(np.uint8)
+    ball.export(tmp_path / name, **options)
+    (mesh,) = load(tmp_path / name).objects[0].meshes
+    near(mesh.vertices[mesh.indices], ball.triangles, 1e-6)
+    if name != "a.stl":
+        near(mesh.normals, mesh.vertices, 0.03)
+        near(mesh.colors[mesh.indices, :3], ball.visual.vertex_colors[ball.faces, :3] / 255, 1e-6)
 
 
 def test_a_point_cloud(tmp_path):

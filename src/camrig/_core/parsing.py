@@ -32,5 +32,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     except RecursionError:
         raise InputError(_DEEP) from None
     except ValueError as error:
-        curly = "; use straight quotes" if "“" in text or "”" in text else ""
-        raise InputError(f"this is not valid TOML: {error}{curly}") from None
+        hint = (
+            "; use straight quotes" if "“" in text or "”" in text else "; retype its no-break spaces" * ("\xa0" in text)
+        )
+        raise InputError(f"this is not valid TOML: {error}{hint}") from None

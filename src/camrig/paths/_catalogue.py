@@ -21,6 +21,7 @@ _SUFFIXES = {".toml": "camrig", ".glb": "gltf"} | {
     f".{name}": name for name in ("camrig", "gltf", "tum", "kitti", "chan", "csv")
 }
 _JSON_KEYS = {"asset": "gltf", "camera_path": "nerfstudio", "frames": "transforms", "keyframes": "nerfstudio"}
+_JSON_AFTER_A_LINE = re.compile(r'.*\n\s*\{\s*"')  # a comment, or the fence from a web page
 _TUM_HEADINGS = {"tx", "ty", "tz", "qx", "qy", "qz", "qw"}
 
 
@@ -60,7 +61,7 @@ def detect(source: Source) -> str:
     head = source.text[:100_000]
     if "\0" in head:
         raise InputError("this is not a camera path: it is neither text nor GLB")
-    if head.lstrip().startswith(("{", "[{", "[\n", "[[1", "[[0")):
+    if head.lstrip().startswith(("{", "[{", "[\n", "[[1", "[[0")) or _JSON_AFTER_A_LINE.match(head):
         keys = [key for key in _JSON_KEYS if isinstance(source.json, dict) and key in source.json]
         if not keys:
             raise InputError(

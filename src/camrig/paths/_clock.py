@@ -29,7 +29,7 @@ def frame_times(start: float, seconds: float, fps: float, closed: bool) -> Float
 def rate_of(times: Floats) -> float | None:
     """The frames a second, if the times are evenly spaced but for the rounding in a file."""
     span = times[-1] - times[0]
-    if span <= 0:
+    if span < 1e-12:
         return None
     rate = (len(times) - 1) / span
     if np.abs((times - times[0]) * rate - np.arange(len(times))).max() > 0.02:

@@ -28,18 +28,17 @@ OPTICS = ("fov", "near", "far", "ortho_height", "shift", "pixel_aspect")
 STEPPED = ("size", "cut", "distortion")
 DISTORTION = ("k1", "k2", "p1", "p2", "k3", "k4", "k5", "k6", "fisheye")
 as_fov = checks.between(0.001, 179.9)
-_ROWS_AT_ONCE = 50_000
 
 
-def in_blocks(make: Callable[[Any], Columns], rows: Any) -> Columns:
+def in_blocks(make: Callable[[Any], Columns], rows: Any, size: int = 50_000) -> Columns:
     """`make(rows)`, without the memory that its working would take for a long path."""
-    first = make(rows[:_ROWS_AT_ONCE])
-    if len(rows) <= _ROWS_AT_ONCE:
+    first = make(rows[:size])
+    if len(rows) <= size:
         return first
     whole = {name: np.empty((len(rows), *column.shape[1:])) for name, column in first.items()}
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        for name, column in (make(rows[start : start + _ROWS_AT_ONCE]) if start else first).items():
-            whole[name][start : start + _ROWS_AT_ONCE] = column
+    for start in range(0, len(rows), size):
+        for name, column in (make(rows[start : start + size]) if start else first).items():
+            whole[name][start : start + size] = column
     return whole
 
 
@@ -90,7 +89,7 @@ def check_optics(columns: Columns) -> None:
     rules: dict[str, tuple[str, Any]] = {
         "fov": ("between 0 and 180 degrees", lambda fov: (fov > 1e-6) & (fov < 180)),
         "near": ("more than zero", lambda near: (np.abs(near) < 1e99) & ((near > 1e-99) | flat)),
-        "far": ("beyond near", lambda far: (far > near) & ((far < 1e99) | ~flat)),
+        "far": ("beyond near", lambda far: (far > near + 1e-99) & ((far < 1e99) | ~flat)),
         "ortho_height": ("more than zero", lambda height: ~flat | ((height > 1e-99) & (height < 1e99))),
         "pixel_aspect": ("more than zero", lambda ratio: (ratio > 1e-9) & (ratio < 1e9)),
         "size": ("more than zero", lambda size: ((size > 1e-9) & (size < 1e9)).all(axis=1)),

@@ -136,7 +136,7 @@ class KeyCurve:
             ends = _short(np.diff(probed(legs, np.array([0, 1e-6, 1 - 1e-6, 1])), axis=1))
             return {"calm": calm, "yaws": steps[..., 0].sum(axis=1), "rates": ends * 1e6}
 
-        survey = in_blocks(surveyed, np.arange(len(self._legs)))
+        survey = in_blocks(surveyed, np.arange(len(self._legs)), size=1000)
         calm, yaws, rates = survey["calm"] > 0, survey["yaws"], survey["rates"] / self._legs[:, None, None]
         self._tracked = tracked = (trackable & calm) | ~(self._aimed[1:] | self._aimed[:-1])
         changes = np.diff(angles, axis=0)

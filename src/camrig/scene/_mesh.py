@@ -99,12 +99,12 @@ def _per_vertex(values: Any, name: str, count: int, *widths: int) -> NDArray[np.
 
 def crease_normals(vertices: Floats, triangles: NDArray[Any], degrees: float = 50.0) -> Floats:
     """Smooth normals, but zero, and so flat, at each vertex where a face strays further than `degrees` from it."""
-    a, b, c = vertices[triangles].transpose(1, 0, 2)
-    faces = np.cross(b - a, c - a)
-    corners = triangles.ravel()
-    smooth = unit(np.stack([np.bincount(corners, part.repeat(3), len(vertices)) for part in faces.T], axis=1))
-    agreement = np.einsum("fij,fj->fi", smooth[triangles], unit(faces))
-    smooth[triangles[(agreement < np.cos(np.radians(degrees))) & faces.any(axis=1, keepdims=True)]] = 0
+    a, b, c = triangles.T  # a corner at a time, which takes a third of the memory
+    faces = np.cross(vertices[b] - vertices[a], vertices[c] - vertices[a])
+    sums = [sum(np.bincount(corner, part, len(vertices)) for corner in (a, b, c)) for part in faces.T]
+    smooth, least = unit(np.column_stack(sums)), np.cos(np.radians(degrees)) * np.linalg.norm(faces, axis=1)
+    creased = [corner[np.einsum("fj,fj->f", smooth[corner], faces) < least] for corner in (a, b, c)]
+    smooth[np.concatenate(creased)] = 0
     return smooth
 
 

@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 from ..._core.errors import InputError
 
 _NUMBER = re.compile(r"[-+]?((\d[\d.,' ]*|[.,]\d+)([ed][-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
+SPREADSHEET_ERROR = re.compile(r"#(?:N/A|DIV/0!|VALUE!|REF!|NUM!|NULL!|NAME\?)")
 _NOTHING = ("", "-", "na", "n/a", "#n/a", "none", "null")
 _ODD_LETTERS = str.maketrans({"\u2212": "-", "\u2013": "-", "\xa0": " ", "\u202f": " ", "\u2019": "'"})
 # A spreadsheet would run a cell that starts with one of these, in either width.
@@ -31,6 +32,11 @@ def name_in(cell: str) -> str:
 def respelled(cell: str) -> str:
     """With plain signs and spaces in place of a word processor's."""
     return cell if cell.isascii() else cell.translate(_ODD_LETTERS)
+
+
+def is_comment(line: str) -> bool:
+    line = line.lstrip()
+    return line.startswith(("#", "%", "//", '"#')) and not SPREADSHEET_ERROR.match(line.lstrip('"'))
 
 
 def is_number(cell: str) -> bool:

@@ -19,11 +19,10 @@ from ..._core.reading import lines_of
 from ..._core.ups import UPS
 from .._clock import DEFAULT_FPS
 from . import headings
-from .cells import cells_of, decimal_mark, is_number, name_in, respelled, value_of
+from .cells import SPREADSHEET_ERROR, cells_of, decimal_mark, is_comment, is_number, name_in, respelled, value_of
 from .common import remarked_up
 from .source import Source
 
-_COMMENTS = ("#", "%", "//", '"#')
 _MOST_TITLES, _SAMPLE = 2000, 200
 _SEPARATORS = ";|\t ,"
 _MOST_COLUMNS = 10_000
@@ -111,13 +110,13 @@ def read_table(
     if (width := len(titles) or len(rows[first])) > _MOST_COLUMNS:
         raise InputError(f"it has more than {_MOST_COLUMNS:,} columns, so it is not a camera path")
     last = text[text.rfind("\n") + 1 :]
-    short = len(rows) > 1 and 0 < len(cells_of(last, separator)) < width and not last.lstrip().startswith(_COMMENTS)
+    short = len(rows) > 1 and 0 < len(cells_of(last, separator)) < width and not is_comment(last)
     short = short and (separator == " " or last.count(separator) < width - 1)
     end = text.count("\n") if short else None
     places = [place for place, title in enumerate(titles) if headings.meaning(title) in _WORDS]
-    # numpy knows neither a quoted name, nor a name from a comment.
+    # numpy would keep the quotes of a name, and take a # in any cell for a comment.
     simple = not places or (0 not in places and '"' not in text and "#" not in text)
-    if decimal != "," and simple:
+    if decimal != "," and simple and not SPREADSHEET_ERROR.search(text):
         quick = _quickly(itertools.islice(lines_of(text), first, end), separator, titles, places)
         if quick is not None and quick.width == width and (end is None or len(quick.numbers) > 1):
             notes += [] if end is None else [f"line {end + first_line} is cut short, and is left out"]
@@ -127,20 +126,20 @@ def read_table(
 
 
 def _is_row_of_words(line: str, separator: str, width: int) -> bool:
-    return not line.lstrip().startswith(_COMMENTS) and sum(map(bool, cells_of(line, separator))) >= width
+    return not is_comment(line) and sum(map(bool, cells_of(line, separator))) >= width
 
 
 def _separators_for(lines: list[str]) -> str:
     """Names may hold any separator, so a heading for them settles which it is."""
     for line, separator in itertools.product(lines[:20], ",;\t"):
         if len(line) < 2000 and {"x", "y", "z", "name"} <= set(map(headings.meaning, cells_of(line, separator))):
-            return separator if not line.lstrip().startswith(_COMMENTS) else _SEPARATORS
+            return _SEPARATORS if is_comment(line) else separator
     return _SEPARATORS
 
 
 def _separator_of(line: str, choices: str) -> str | None:
     """If this is a row of numbers."""
-    if line.lstrip().startswith(_COMMENTS) or len(line) > 100_000:
+    if is_comment(line) or len(line) > 100_000:
         return None
     for separator in choices:
         cells = [cell for cell in cells_of(line, separator) if cell]
@@ -188,7 +187,7 @@ def _rows(
     """Cells by their line's number, all of one width. The last line may be `short` of values, and of its end."""
     rows: dict[int, list[str]] = {}
     for number, line in lines:
-        if not line.lstrip().startswith(_COMMENTS) and (cells := cells_of(line, separator)) and cells != titles:
+        if not is_comment(line) and (cells := cells_of(line, separator)) and cells != titles:
             rows[number] = cells_of(line, " ") if separator == "\t" and len(cells) < 3 else cells
     while rows and not any(map(is_number, rows[last := next(reversed(rows))][:2])) and sum(map(bool, rows[last])) < 3:
         notes.append(f"line {last} is no pose, and is left out")
