@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from .errors import CamrigError
 
-_SCENE = ("numba", "trimesh", "PIL", "DracoPy")
+_SCENE = ("numba", "PIL", "DracoPy")
 _MODULES = {"scene": _SCENE, "app": (*_SCENE, "moderngl", "pygame", "av", "typer", "rich", "matplotlib")}
 
 
