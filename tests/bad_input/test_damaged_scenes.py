@@ -176,6 +176,10 @@ def test_a_16k_texture_loads_and_pillow_keeps_its_own_limit(tmp_path):
         Image.open(io.BytesIO(image))
 
 
+def test_a_16k_texture_may_be_a_tga():
+    assert Texture(struct.pack("<3B9x2H2B", 0, 0, 2, 16_384, 16_384, 24, 0)).image.size == (16_384, 16_384)
+
+
 def test_tiny_files_cannot_add_up_to_endless_pixels(tmp_path):
     with pytest.warns(SceneWarning, match="too many pixels in all"):
         textures = textured(tmp_path, *(blank_png(16_384, 16_384 - number, rows=1) for number in range(6)))

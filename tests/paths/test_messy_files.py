@@ -114,6 +114,7 @@ def test_colmap_text_without_its_empty_lines(tmp_path):
         ('{"frames": [', "cut short"),
         ('// mine\n{"frames": []}', "not valid JSON"),
         ("x,y,z,fov\n1,2,3,50\n#DIV/0!,5,6,50\n7,8,9,50\n", "line 3 has '#DIV/0!'"),
+        ('{"w": 4, "h": 4, "fl_x": 0, "frames": [{}]}', "focal lengths"),
         ("version = 2\n", "upgrade camrig"),
         ("version = 1\n[[keyframes]]\neye = [0, 0, 0]\nfocus = 3\n", "focus"),
         ("version = 1\n[shots.a.FlyCamera]\n", "--shots"),

@@ -104,13 +104,15 @@ def check_optics(columns: Columns) -> None:
 
 def of_intrinsics(size: Floats, focal: Floats, centre: Floats) -> Columns:
     """From rows of (width, height), (fx, fy) and (cx, cy)."""
-    with np.errstate(all="ignore"):
-        return {
-            "size": size,
-            "fov": np.degrees(2 * np.arctan(size[:, 1] / 2 / focal[:, 1])),
-            "pixel_aspect": focal[:, 1] / focal[:, 0],
-            "shift": (2 * centre / size - 1) * (-1, 1),
-        }
+    if not (sound := ((focal > 0) & (focal < np.inf)).all(axis=1)).all():
+        row = int(sound.argmin())
+        raise InputError(f"focal lengths must be more than zero, but pose {row + 1} has {focal[row].tolist()}")
+    return {
+        "size": size,
+        "fov": np.degrees(2 * np.arctan(size[:, 1] / 2 / focal[:, 1])),
+        "pixel_aspect": focal[:, 1] / focal[:, 0],
+        "shift": (2 * centre / size - 1) * (-1, 1),
+    }
 
 
 def intrinsics(columns: Columns) -> Floats:

@@ -35,13 +35,14 @@ def _header(data: bytes) -> Image.Image:
     try:
         return Image.open(io.BytesIO(data), formats=_FORMATS)
     except Image.DecompressionBombError:
-        # Pillow's limit is under a 16k texture, and is the whole program's to set. Its readers have none of their own.
-        for name in ("PNG", "JPEG", "WEBP"):
-            Image.init()
+        # Pillow's limit is under a 16k texture, and is the whole program's to set. Only its TIFF reader checks again.
+        for name in _FORMATS:
             reader, accepts = Image.OPEN[name]
-            if accepts and accepts(data[:16]):
-                return reader(io.BytesIO(data), "")
-        raise
+            if accepts is None or accepts(data[:16]):
+                break
+        if name == "TIFF":
+            raise
+        return reader(io.BytesIO(data), "")
 
 
 def _is_cut_short(jpeg: bytes) -> bool:
@@ -53,18 +54,19 @@ class SceneImages:
     """Opens each of a scene's images once, and bounds their pixels in all. Raises FileError with the cause alone."""
 
     def __init__(self) -> None:
-        self._opened: dict[bytes, Image.Image] = {}
+        self._opened: dict[bytes, Image.Image | str] = {}  # or why it was refused
         self._files: dict[Path, bytes] = {}
         self._pixels_left = _FREE_PIXELS
 
     def open(self, data: bytes) -> Image.Image:
         if data not in self._opened:
-            image = open_image(data)
-            left = self._pixels_left + _PIXELS_A_BYTE * len(data) - image.width * image.height
-            if left < 0:
-                raise FileError("the scene's images have too many pixels in all; scale them down")
-            self._opened[data], self._pixels_left = image, left
-        return self._opened[data]
+            try:
+                self._opened[data] = self._within_bounds(open_image(data), len(data))
+            except FileError as error:
+                self._opened[data] = str(error)
+        if isinstance(image := self._opened[data], str):
+            raise FileError(image)
+        return image
 
     def beside(self, owner: Path, name: str, notes: list[str]) -> Image.Image | None:
         """The image that the file `owner` names; or None, with a note."""
@@ -77,3 +79,10 @@ class SceneImages:
         except FileError as error:
             notes.append(f"the texture {name} is left out: {error}")
             return None
+
+    def _within_bounds(self, image: Image.Image, size: int) -> Image.Image:
+        left = self._pixels_left + _PIXELS_A_BYTE * size - image.width * image.height
+        if left < 0:
+            raise FileError("the scene's images have too many pixels in all; scale them down")
+        self._pixels_left = left
+        return image

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..._core.checks import Floats
 from ..._core.errors import FileError, InputError
-from ..._core.files import make_folder, replacing
+from ..._core.files import make_folder, replacing, together
 from ..._core.reading import decode_lines, read_document
 from .. import _columns as table
 from .. import _quaternions as quaternions
@@ -111,10 +111,11 @@ def write(path: CameraPath, target: Target, points: Sequence[Any] | None = None)
         if (folder / name).exists() and (name not in contents or precious):
             raise FileError(f"{folder}: there is another COLMAP model in it ({name}); write to an empty folder")
     make_folder(folder)
-    with contextlib.ExitStack() as renames:
+    with together():
         for name, parts in contents.items():
             data = b"".join(parts) if binary else "".join(parts).encode(errors="replace")
-            renames.enter_context(replacing(folder / name)).write_bytes(data)
+            with replacing(folder / name) as partial:
+                partial.write_bytes(data)
 
 
 def _camera(lens: Floats) -> files.Camera:

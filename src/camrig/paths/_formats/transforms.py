@@ -51,16 +51,13 @@ def read(source: Source) -> CameraPath:
         return np.where(np.isnan(own), otherwise if (shared := getattr(file, name)) is None else shared, own)
 
     optics: table.Columns = {}
-    with np.errstate(all="ignore"):
-        size = np.column_stack([column("w", 2 * column("cx")), column("h", 2 * column("cy"))])
-        if np.isnan(size).any():
-            size = np.where(np.isnan(size), source.size or _size_of_images(source, frames[0].file_path), size)
-        fx, fy = (
-            side / 2 / np.tan(column(f"camera_angle_{axis}") / 2) for side, axis in zip(size.T, "xy", strict=True)
-        )
-        # A focal length outranks an angle.
-        fx, fy = column("fl_x", column("fl_y", np.where(np.isnan(fx), fy, fx))), column("fl_y", column("fl_x", fy))
-        focal = np.column_stack([fx, np.where(np.isnan(fy), fx, fy)])
+    size = np.column_stack([column("w", 2 * column("cx")), column("h", 2 * column("cy"))])
+    if np.isnan(size).any():
+        size = np.where(np.isnan(size), source.size or _size_of_images(source, frames[0].file_path), size)
+    fx, fy = (side / 2 / np.tan(column(f"camera_angle_{axis}") / 2) for side, axis in zip(size.T, "xy", strict=True))
+    # A focal length outranks an angle.
+    fx, fy = column("fl_x", column("fl_y", np.where(np.isnan(fx), fy, fx))), column("fl_y", column("fl_x", fy))
+    focal = np.column_stack([fx, np.where(np.isnan(fy), fx, fy)])
     if not np.isnan(focal).all():
         centre = np.column_stack([column("cx", size[:, 0] / 2), column("cy", size[:, 1] / 2)])
         optics = table.of_intrinsics(size, focal, centre)

@@ -16,6 +16,7 @@ from ..._core.errors import InputError
 from ..._core.ups import UPS, up_name
 from .. import _quaternions as quaternions
 from .._clock import DEFAULT_FPS, DENSE
+from .._columns import in_blocks
 from .._keyframes import Keyframe
 from .._making import from_keyframes
 from .._path import CameraPath
@@ -61,9 +62,10 @@ def read(source: Source) -> CameraPath:
         return _through(source, table, eyes, aims, seconds, source.axes or UPS[up or "y"])
     fovs = table.named("fov")
     optics = None if fovs is None else {"fov": fovs[:, 0]}
-    return source.path(
-        eyes, quaternions.facing(aims - eyes, ups), OPENGL, up, times=seconds, names=table.names, optics=optics
+    turns = in_blocks(
+        lambda rows: {"wxyz": quaternions.facing(aims[rows] - eyes[rows], ups[rows])}, np.arange(len(eyes))
     )
+    return source.path(eyes, turns["wxyz"], OPENGL, up, times=seconds, names=table.names, optics=optics)
 
 
 def _through(source: Source, table: Table, eyes: Floats, aims: Floats | None, times: Any, axes: Axes) -> CameraPath:
