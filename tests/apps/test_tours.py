@@ -9,7 +9,8 @@ from camrig._apps.location import Location, open_location
 from camrig._apps.tour import plan_tour
 from camrig.scene import Scene
 
-from support import SHARED_SCENES, near, needs_shared, turns, world
+from support import SHARED_SCENES, degrees_between, near, needs_shared, turns, world
+from support.corridor import corridor
 from support.coverage import Coverage
 from support.geometry import distances, house, level, world_triangles
 
@@ -42,6 +43,24 @@ def test_a_seed_always_gives_the_same_tour_and_another_gives_another():
     location = located(house(Axes.Y_UP), Axes.Y_UP, True)
     first, again, other = (plan_tour(location, seconds=30, seed=seed).positions for seed in (1, 1, 2))
     assert (first == again).all() and np.abs(first - other).max() > 1
+
+
+def test_a_dead_end_is_left_by_a_loop_and_not_by_backing_out():
+    scene = corridor(30, width=3.5, doors=(10, 20))
+    path = plan_tour(located(scene, Axes.Y_UP, True), seconds=60)
+    assert_calm_and_level(path)
+    steps = np.diff(path.positions, axis=0)[30:-30]
+    assert steps[:, 0].min() < 0 < steps[:, 0].max()
+    assert degrees_between(steps[1:], steps[:-1]).max() < 12
+    assert distances(world_triangles(scene), path.positions[::3]).min() > 0.27
+
+
+@pytest.mark.parametrize("is_place", [True, False], ids=["place", "thing"])
+def test_a_brief_tour_shows_less_and_is_no_faster(is_place):
+    location = located(corridor(12, width=5), Axes.Y_UP, is_place)
+    brief, usual = (plan_tour(location, seconds=seconds) for seconds in (0.2, 10))
+    fastest = [np.linalg.norm(np.diff(path.positions, axis=0), axis=1).max() for path in (brief, usual)]
+    assert fastest[0] < 2.5 * fastest[1] and turns(brief).max() * brief.fps < 60
 
 
 @pytest.mark.parametrize("size", [(1, 1, 1), (0.2, 3, 0.2), (4, 0.1, 1)], ids=["cube", "pole", "plank"])

@@ -111,6 +111,12 @@ def test_it_follows_a_moving_shot_and_turns_back_without_a_jump():
     assert np.linalg.norm(np.diff(eyes, 2, axis=0), axis=1).max() < 0.1
 
 
+def test_a_pillar_between_two_subjects_does_not_pull_the_eye_in():
+    scene = level(Axes.Y_UP, FLOOR, ((0, 2, 6), (1.5, 4, 1.5)))
+    views = switched(two_shots(Axes.Y_UP, scene.collider, lambda x: world(Axes.Y_UP, x, 1, 12)))
+    near(assert_goes_round(views, scene, (5, 1, 0))[:, 2], 0, 0.01)
+
+
 @pytest.mark.parametrize("frames", [1, 30])
 def test_a_saved_state_goes_on_the_same_while_planning_and_after(frames):
     collider = level(Axes.Y_UP, FLOOR, *WALL_WITH_DOOR).collider

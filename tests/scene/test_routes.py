@@ -8,6 +8,7 @@ from camrig.paths import Keyframe
 from camrig.scene import MeshCollider, RouteError, Scene, check_path, load, mend_path, route
 
 from support import SHARED_SCENES, degrees_between, every_axes, near, needs_shared, world
+from support.corridor import corridor
 from support.geometry import Judge, crosses, distances, house, level, world_triangles
 
 GROUND, UPSTAIRS = (-4, 1.5, -3), (-4, 4.7, -3)
@@ -53,6 +54,15 @@ def test_a_hole_in_a_bare_sheet_is_found_far_from_both_ends():
     assert gap(scene, spline.sample(3000)) >= 0.25
 
 
+def test_a_long_narrow_tunnel_is_followed_to_its_end():
+    scene = corridor(1200, width=1.5, doors=(400, 600, 800))
+    spline = route(scene, [(1, 1.5, 0), (1199, 1.5, 0)], clearance=0.3)
+    assert spline.length < 1210
+    points = spline.sample(30_000)
+    near_doors = np.abs(points[:, :1] - (400, 600, 800)).min(axis=1) < 2
+    assert distances(world_triangles(scene), points[near_doors]).min() >= 0.3
+
+
 def test_it_keeps_to_the_middle_of_a_bent_passage():
     walls = [((-1.6, 0, 0), (0.2, 3, 23)), ((5, 0, 11.6), (13, 3, 0.2)), ((6.5, 0, -1.5), (10, 3, 20))]
     scene = level(Axes.Y_UP, *walls, *[((5, y, 0), (14, 0.2, 24)) for y in (-1.6, 1.6)])
@@ -78,7 +88,7 @@ def test_the_waypoint_at_fault_is_named(place, words, first):
     with pytest.raises(RouteError, match=words) as raised:
         route(scene, [place, *others] if first else [*others, place], clearance=0.3)
     assert f"waypoints[{0 if first else 2}]" in str(raised.value)
-    assert raised.value.waypoint == (0 if first else 2) or place[1] == 30
+    assert raised.value.waypoint == (0 if first else 2)
 
 
 @pytest.mark.parametrize(
@@ -135,6 +145,15 @@ def test_a_mended_orbit_is_still_a_smooth_loop():
     assert (mended.closed, len(mended), mended.fps) == (True, 300, 30)
     eyes = np.vstack([mended.positions, mended.positions[:2]])
     assert gap(YARD, eyes) >= 0.4
+    assert degrees_between(np.diff(eyes, axis=0)[1:], np.diff(eyes, axis=0)[:-1]).max() < 20
+
+
+@pytest.mark.parametrize(("height", "radius", "lengths"), [(2, 7, (48, 56)), (0.1, 12, (75, 76))])
+def test_an_orbit_that_is_too_near_all_the_way_still_goes_all_the_way_round(height, radius, lengths):
+    scene = level(Axes.Y_UP, ((0, -0.5, 0), (60, 1, 60)), ((0, 5, 0), (12, 10, 12)))
+    mended = mend_path(scene, paths.orbit((0, height, 0), radius=radius, seconds=10), clearance=0.3)
+    eyes = np.vstack([mended.positions, mended.positions[:2]])
+    assert gap(scene, eyes) >= 0.3 and lengths[0] < mended.length < lengths[1]
     assert degrees_between(np.diff(eyes, axis=0)[1:], np.diff(eyes, axis=0)[:-1]).max() < 20
 
 

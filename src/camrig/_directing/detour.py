@@ -1,7 +1,7 @@
 """Lead a blend round whatever is in its way."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pyglm import glm
@@ -21,7 +21,7 @@ from .way_round import Planning, Way, find_way
 _CASTS_A_FRAME, _RAY_CASTS_A_FRAME = 80, 12
 _LATEST_START = 0.5  # of the blend, by when a way must have been found
 _MOST_PLANS, _LOOKS = 3, 6
-_COASTING = 0.15  # seconds
+_COASTING, _CATCHING_UP = 0.15, 0.1  # seconds
 
 
 def guard_of(after: Sequence[Stage], shot: Stage) -> Collide | None:
@@ -36,25 +36,42 @@ def ball_of(guard: Collide, view: View) -> Ball:
 
 def is_blocked(guard: Collide, draws_in: bool, shown: View, parts: Sequence[Part]) -> bool:
     """Whether the rest of the direct way meets something that drawing in to the subject would not deal with."""
-    *old, new = parts
     if any(part.view._lens.ortho_height is not None for part in parts):
         return False
-    ball, first, last = ball_of(guard, shown), shown.steady, new.view.steady
-    if draws_in and (first._subject is not None or last._subject is not None):
-        ends = [view._position if view._subject is None else view._subject for view in (first, last)]
-        arms = [glm.distance(view._position, view._subject) for view in (first, last) if view._subject is not None]
-        if (len(arms) == 1 or glm.distance(*ends) < 0.5 * min(arms)) and ball.between(ends[0], ends[1], 0.0) is None:
-            return False
-    eye, leaving = first._position, sum(part.weight for part in old) or 1.0
-    for look in range(1, _LOOKS + 1):
-        left = (1 - look / _LOOKS) * (1 - new.weight)
-        ahead = [*(part._replace(weight=part.weight * left / leaving) for part in old), new._replace(weight=1 - left)]
-        further = mixed(ahead)[0].steady._position
+    ball, first, last = ball_of(guard, shown), shown.steady, parts[-1].view.steady
+    if draws_in and _about_one_subject(ball, first, last):
+        return False
+    eye = first._position
+    for view in _ahead(parts, _LOOKS):
         # One that starts in touch with something is Collide's to push clear.
-        if (hit := ball.between(eye, further)) is not None and (hit.distance > 0 or ball.between(eye, further, 0.0)):
+        hit = ball.between(eye, view._position)
+        if hit is not None and (hit.distance > 0 or ball.between(eye, view._position, 0.0)):
             return True
-        eye = further
-    return False
+        eye = view._position
+    if not draws_in or first._subject is None or last._subject is None:
+        return False
+    # Between two subjects there is nothing to keep in sight, so drawing in would be a jump for no reason.
+    return any(
+        view._subject is not None and ball.between(view._position, glm.mix(view._position, view._subject, 0.95), 0.0)
+        for view in _ahead(parts, 2 * _LOOKS)
+    )
+
+
+def _about_one_subject(ball: Ball, first: View, last: View) -> bool:
+    arms = [glm.distance(view._position, view._subject) for view in (first, last) if view._subject is not None]
+    start, end = (view._position if view._subject is None else view._subject for view in (first, last))
+    together = bool(arms) and (len(arms) == 1 or glm.distance(start, end) < 0.5 * min(arms))
+    return together and ball.between(start, end, 0.0) is None
+
+
+def _ahead(parts: Sequence[Part], count: int) -> Iterator[View]:
+    """The rest of the blend, in even steps, as it would be if its shots stood still."""
+    *old, new = parts
+    leaving = sum(part.weight for part in old) or 1.0
+    for step in range(1, count + 1):
+        left = (1 - step / count) * (1 - new.weight)
+        later = [*(part._replace(weight=part.weight * left / leaving) for part in old), new._replace(weight=1 - left)]
+        yield mixed(later)[0].steady
 
 
 class Detour:
@@ -71,6 +88,7 @@ class Detour:
         self._way: Way | None = None
         self._plans, self._casts, self._began, self._share = 0, 0, 0.0, 0.0
         self._drift, self._coasting = glm.dvec3(), 0.0
+        self._behind = glm.dvec3()  # from where it should be, after brushing against something
 
     def step(self, guard: Collide, view: View, parts: Sequence[Part], goal: glm.dvec3, dt: float) -> View | None:
         """`view` is the plain blend, and `goal` where the live shot's eye is. None means that there is no way."""
@@ -80,31 +98,39 @@ class Detour:
         self._move_start(parts, dt)
         before = self.eye
         if self._way is None and dt:
-            if not self._plan(ball, guard, view) or (
-                self._way is None and weight > self._began + _LATEST_START * (1 - self._began)
-            ):
+            if not self._plan(ball, guard, view):
+                return None
+            if self._way is None and weight > self._began + _LATEST_START * (1 - self._began):
                 return None
             if self._way is not None and self._casts > _CASTS_A_FRAME:
                 self._began = weight
-        assert self._asked is not None
+        self._advance(ball, self._share_at(weight), goal, dt)
+        if glm.length(self._behind) > 2 * ball.radius:  # the shots have moved, and the way with them
+            if self._plans == _MOST_PLANS:
+                return None
+            self._ask(ball, goal, weight, (self.eye - before) / (dt or 1.0))
+        return _seen_from(self.eye, view, parts)
+
+    def _share_at(self, weight: float) -> float:
+        """How far along the way the eye should be."""
         share = 0.0 if self._way is None else min(max((weight - self._began) / (1 - self._began or 1.0), 0.0), 1.0)
-        if self._began > 0.02:  # the blend is already under way, so it must get up to speed by itself
+        if self._began:  # the blend is already under way, so it must get up to speed by itself
             share *= share * (2 - share)
-        share = max(share, self._share)
-        # In small steps, so that after a long frame it has still gone round, and not through.
-        count = 1 if self._way is None else math.ceil((share - self._share) * 24) or 1
+        return max(share, self._share)
+
+    def _advance(self, ball: Ball, share: float, goal: glm.dvec3, dt: float) -> None:
+        """In small steps, so that after a long frame it has still gone round, and not through."""
+        assert self._asked is not None
+        # Lost ground is made up gently, and all of it by the end.
+        behind = self._behind * (math.exp(-dt / _CATCHING_UP) * (1 - share) / (1 - self._share or 1.0))
+        count = math.ceil((share - self._share) * 24) or 1
         for step in range(1, count + 1):
             part = self._share + (share - self._share) * step / count
             on_way = self._asked[0] if self._way is None else self._way.at(part)
             # Each end moves only its own part of the way, and leaves the middle clear of what it goes round.
             wanted = on_way + self._drift * (1 - part) ** 3 + (goal - self._asked[1]) * part**3
-            self.eye = ball.slide(self.eye, wanted - self.eye)
-        self._share = share
-        if glm.distance(self.eye, wanted) > 2 * ball.radius:  # the shots have moved, and the way with them
-            if self._plans == _MOST_PLANS:
-                return None
-            self._ask(ball, goal, weight, (self.eye - before) / (dt or 1.0))
-        return _seen_from(self.eye, view, parts)
+            self.eye = ball.slide(self.eye, wanted + behind - self.eye)
+        self._share, self._behind = share, self.eye - wanted
 
     def _ask(self, ball: Ball, goal: glm.dvec3, weight: float, velocity: glm.dvec3) -> None:
         """The way starts where the eye will have coasted to."""
@@ -112,7 +138,7 @@ class Detour:
         rest = ball.advance(self.eye, velocity * _COASTING)[0]
         self._asked, self._way, self._drift = (rest, ball.freed(goal)), None, self.eye - rest
         self._coasting = glm.length(self._drift) / (glm.length(velocity) or 1.0)
-        self._plans, self._casts, self._share = self._plans + 1, 0, 0.0
+        self._plans, self._casts, self._share, self._behind = self._plans + 1, 0, 0.0, glm.dvec3()
         self._began = weight if weight > 0.02 else 0.0
 
     def _move_start(self, parts: Sequence[Part], dt: float) -> None:
@@ -126,10 +152,7 @@ class Detour:
         assert self._asked is not None and guard.detour is not None
         start, end = self._asked
         replay, asked = 0, (start.to_tuple(), end.to_tuple())
-        if self._cache is None or self._cache[:2] != (
-            asked,
-            self._casts,
-        ):  # a state was restored, which has no generator
+        if self._cache is None or self._cache[:2] != (asked, self._casts):  # a restored state has no generator
             longest = guard.detour * max(glm.distance(start, end), 10 * ball.radius)
             self._cache, replay = (asked, 0, find_way(ball, start, end, view._axes, longest)), self._casts
         planning: Any = self._cache[2]

@@ -10,14 +10,14 @@ from .._core import checks
 from .._core.aiming import aimed, attitude, local
 from .._core.checks import Floats
 from ..paths import CameraPath, from_keyframes
-from ._route import SLACK, RouteError, is_inside, plan, way_between
+from ._bypass import bypassed, faults, freed, runs
+from ._route import plan
 from ._scene import Scene
 
 if TYPE_CHECKING:
     from ._collider import MeshCollider
     from ._probe import Probe
 
-_LEAD_IN = 12.0  # clearances of the path, on each side of a fault, that may move
 _SAMPLES_A_FRAME = 4  # of a path that curves between its frames
 
 
@@ -45,22 +45,25 @@ def check_path(scene: "Scene | MeshCollider", path: CameraPath, *, clearance: fl
     probe, clearance = _prepared(scene, path, clearance)
     times, points, joined = _track(path)
     calls = []
-    for first, last in _runs(_faults(probe, points, joined, clearance)):
-        starts, ends = (
-            points[first:last],
-            np.where(joined[first:last, None], points[first + 1 : last + 1], points[first:last]),
-        )
-        low, high = 0.0, clearance
-        for _ in range(20):  # the least radius that still meets something
-            touching = ~probe.clear(starts, ends, middle := (low + high) / 2)
-            low, high, starts, ends = (
-                (low, middle, starts[touching], ends[touching]) if touching.any() else (middle, high, starts, ends)
-            )
-        found, step = probe.sweep(starts[:1], ends[:1], high), ends[0] - starts[0]
-        place = starts[0] + step * found.distances[0] / (np.linalg.norm(step) or 1.0)
-        name = probe.names[found.instances[0]]
-        calls.append(CloseCall(float(times[first]), float(times[last]), low, glm.dvec3(*place), name))
+    for first, last in runs(faults(probe, points, joined, clearance)):
+        starts = points[first:last]
+        ends = np.where(joined[first:last, None], points[first + 1 : last + 1], starts)
+        calls.append(CloseCall(float(times[first]), float(times[last]), *_closest(probe, starts, ends, clearance)))
     return calls
+
+
+def _closest(probe: "Probe", starts: Floats, ends: Floats, clearance: float) -> tuple[float, glm.dvec3, Any]:
+    """How near these legs come, where, and to what: by halving, to the least radius that still meets something."""
+    low, high = 0.0, clearance
+    for _ in range(20):
+        touching = ~probe.clear(starts, ends, middle := (low + high) / 2)
+        if touching.any():
+            high, starts, ends = middle, starts[touching], ends[touching]
+        else:
+            low = middle
+    found, step = probe.sweep(starts[:1], ends[:1], high), ends[0] - starts[0]
+    place = starts[0] + step * found.distances[0] / (np.linalg.norm(step) or 1.0)
+    return low, glm.dvec3(*place), probe.names[found.instances[0]]
 
 
 def mend_path(scene: "Scene | MeshCollider", path: CameraPath, *, clearance: float) -> CameraPath:
@@ -69,7 +72,8 @@ def mend_path(scene: "Scene | MeshCollider", path: CameraPath, *, clearance: flo
     Keyframes get `via` points. One that is in a wall, or a part that cannot be reached, is a RouteError.
     """
     probe, clearance = _prepared(scene, path, clearance)
-    if not _faults(probe, *_track(path)[1:], clearance).any():
+    faulty = np.flatnonzero(faults(probe, *_track(path)[1:], clearance))
+    if not len(faulty):
         return path
     if path._curve is not None:
         return routed(probe, path, clearance)
@@ -77,15 +81,13 @@ def mend_path(scene: "Scene | MeshCollider", path: CameraPath, *, clearance: flo
     times, columns = path._times, path._columns
     order = np.arange(len(path))
     if path.closed:
-        faulty = np.flatnonzero(_faults(probe, *_track(path)[1:], clearance))
         gaps = np.diff(faulty, append=faulty[0] + len(path))
         order = np.arange(len(path) + 1) + (faulty[gaps.argmax()] + (gaps.max() + 1) // 2) % len(path)
         times = times[order % len(path)] + path.duration * (order // len(path))
     points = columns["position"][order % len(path)]
     cuts: Any = np.flatnonzero(columns["cut"][order[1:] % len(path)]) + 1 if "cut" in columns else []
-    parts = [
-        _mended(probe, *part, clearance) for part in zip(np.split(times, cuts), np.split(points, cuts), strict=True)
-    ]
+    shots = zip(np.split(times, cuts), np.split(points, cuts), strict=True)
+    parts = [bypassed(probe, *shot, clearance, path.closed and not len(cuts)) for shot in shots]
     times, points, own = (np.concatenate(rows)[: -1 if path.closed else None] for rows in zip(*parts, strict=True))
     rows = np.full(len(times), -1)
     rows[own] = order[: len(path)] % len(path)
@@ -101,14 +103,9 @@ def routed(probe: "Probe", path: CameraPath, clearance: float) -> CameraPath:
     eyes = np.array([key.eye for key in curve.keys] * (2 if len(curve.keys) == 1 else 1))
     # Other programs join its frames with straight lines, which cut the corners a little.
     wider = 1.05 * clearance
-    eyes = _freed(probe, eyes, wider)
-    spline, places = plan(
-        probe,
-        eyes,
-        min(wider, max(clearance, probe.room(eyes, wider).min())),
-        curve.closed,
-        lambda index: f"keyframe {index + 1}",
-    )
+    eyes = freed(probe, eyes, wider)
+    kept = float(np.clip(probe.room(eyes, wider).min(), clearance, wider))
+    spline, places = plan(probe, eyes, kept, curve.closed, lambda index: f"keyframe {index + 1}")
     legs = np.split(spline.points, places[1:])
     keys = [dataclasses.replace(key, eye=leg[0], via=leg[1:]) for key, leg in zip(curve.keys, legs, strict=False)]
     settings: dict[str, Any] = {"seconds": curve.seconds, "fps": path.fps, "closed": curve.closed, "ease": curve.ease}
@@ -134,102 +131,6 @@ def _track(path: CameraPath) -> tuple[Floats, Floats, Any]:
     return times, path._columns["position"][rows], ~cuts & (np.diff(times) > 0)
 
 
-def _faults(probe: "Probe", points: Floats, joined: Any, clearance: float) -> Any:
-    return ~probe.clear(
-        points[:-1], np.where(np.reshape(joined, (-1, 1)), points[1:], points[:-1]), clearance * (1 - 1e-6)
-    )
-
-
-def _runs(marked: Any) -> list[list[int]]:
-    runs: list[list[int]] = np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2).tolist()
-    return runs
-
-
-def _freed(probe: "Probe", points: Floats, clearance: float) -> Floats:
-    """Those that are near a surface are eased off it. One that is inside something solid is left to be refused."""
-    points = points.copy()
-    rows = [
-        row for row in np.flatnonzero(probe.room(points, clearance) < clearance) if not is_inside(probe, points[row])
-    ]
-    points[rows] = probe.eased_out(points[rows], 1.5 * clearance, rounds=24)
-    return points
-
-
-def _mended(probe: "Probe", times: Floats, points: Floats, clearance: float) -> tuple[Floats, Floats, Any]:
-    """One shot's times and places, and which of them are its own poses: more are added where chords would not do."""
-    old, points = points, points.copy()
-    points[[0, -1]] = _freed(probe, old[[0, -1]], clearance)
-    for end in (0, -1):
-        if probe.room(points[[end]], clearance)[0] < clearance:
-            raise RouteError(f"at {times[end]:.6g} s the path is in a wall; trim it, or lower the clearance")
-    along = np.append(0, np.cumsum(np.linalg.norm(np.diff(old, axis=0), axis=1)))
-    spans: list[list[int]] = []
-    for first, last in _runs(_faults(probe, old, np.diff(times) > 0, clearance)):
-        first = max(int(along.searchsorted(along[first] - _LEAD_IN * clearance, "right")) - 1, 0) if first else 0
-        last = min(int(along.searchsorted(along[last] + _LEAD_IN * clearance)), len(old) - 1)
-        spans[-1:] = [[spans[-1][0], last]] if spans and first <= spans[-1][1] else [*spans[-1:], [first, last]]
-    extra_times, extra_points, start = [np.empty(0)], [np.empty((0, 3))], None
-    for number, (first, last) in enumerate(spans, 1):
-        start = first if start is None else start
-        rows = slice(start, last + 1)
-        if (spline := _detour(probe, points, start, last, clearance)) is None:
-            if number < len(spans):
-                continue  # it is passing through something closed, and comes out at a later fault
-            raise RouteError(
-                f"the path cannot be led from where it is at {times[start]:.6g} s to where it is at {times[last]:.6g} s"
-            )
-        # The extra length is made up gently, so that the speed does not jump.
-        length = along[last] - along[start]
-        shares = (along[rows] - along[start]) / length if length else np.linspace(0, 1, last + 1 - start)
-        stretch = min(length / (spline.length or 1.0), 1.0)
-        clock, distances = (
-            times[rows],
-            spline.length * (stretch * shares + (1 - stretch) * shares**2 * (3 - 2 * shares)),
-        )
-        points[start + 1 : last] = spline.at(distances[1:-1])
-        while len(legs := np.flatnonzero(_faults(probe, spline.at(distances), np.diff(clock) > 1e-6, clearance))):
-            if not len(legs := legs[np.diff(clock)[legs] > 1e-6]):
-                break
-            clock, distances = (
-                np.insert(each, legs + 1, (each[legs] + each[legs + 1]) / 2) for each in (clock, distances)
-            )
-        added = ~np.isin(clock, times[rows])
-        extra_times.append(clock[added])
-        extra_points.append(spline.at(distances[added]))
-        start = None
-    all_times = np.concatenate([times, *extra_times])
-    order = np.argsort(all_times, kind="stable")
-    return all_times[order], np.vstack([points, *extra_points])[order], order < len(times)
-
-
-def _detour(probe: "Probe", points: Floats, first: int, last: int, clearance: float) -> Any:
-    """It follows the old way, eased off the walls, from each end for as far as it can, and is routed in between."""
-    from ._band import Band
-
-    old = points[first : last + 1]
-    along = np.append(0, np.cumsum(np.linalg.norm(np.diff(old, axis=0), axis=1)))
-    wanted = np.linspace(0, along[-1], int(min(along[-1] / clearance, 2000)) + 4)
-    hints = np.column_stack([np.interp(wanted, along, column) for column in old.T])
-    radius = min(1.1 * clearance, probe.room(old[[0, -1]], 2 * clearance).min())
-    hints[1:-1] = _freed(probe, hints[1:-1], 1.3 * clearance)
-    blocked = np.flatnonzero(~probe.clear(hints[:-1], hints[1:], radius * (1 - 1e-6)))
-    if len(blocked):
-        begin, end = max(blocked[0] - 8, 0), min(blocked[-1] + 9, len(hints) - 1)
-        way = way_between(probe, hints[[begin, end]], clearance)[0]
-        if way is None:
-            return None
-        hints = np.vstack([hints[:begin], way, hints[end + 1 :]])
-    # The old path's next points, pinned, make the detour leave and rejoin it without a kink.
-    marks = np.full(len(hints), -1)
-    marks[[0, -1]] = 0
-    for row, end in ((1, 0), (-2, -1)):
-        if 0 < (first, last)[end] < len(points) - 1 and np.linalg.norm(hints[row] - hints[end]) < 1.5 * clearance:
-            marks[row] = -2
-    band = Band(probe, hints, np.full(len(hints), 2 * clearance), marks, clearance * SLACK)
-    band.relax(rounds=20, stiffness=2.0)
-    return band.proved(min(clearance, radius * (1 - 1e-7)))
-
-
 def _moved(path: CameraPath, times: Floats, points: Floats, rows: Any) -> CameraPath:
     """`rows` are the path's own poses among these, or −1. A camera with a subject turns to keep it in its place."""
     own = rows >= 0
@@ -241,11 +142,8 @@ def _moved(path: CameraPath, times: Floats, points: Floats, rows: Any) -> Camera
     subjects = columns.get("subject", np.full_like(points, np.nan))
     shifts = np.linalg.norm(points - columns["position"], axis=1)
     for row in np.flatnonzero((shifts > 0) & ~np.isnan(subjects[:, 0])):
-        rotation, eye, subject = (
-            glm.dquat(*columns["wxyz"][row]),
-            glm.dvec3(*columns["position"][row]),
-            glm.dvec3(*subjects[row]),
-        )
+        rotation = glm.dquat(*columns["wxyz"][row])
+        eye, subject = glm.dvec3(*columns["position"][row]), glm.dvec3(*subjects[row])
         place = local(glm.conjugate(rotation) * (subject - eye), path.axes)
         turned = aimed(attitude(rotation, path.axes), subject - glm.dvec3(*points[row]), place, path.axes)
         columns["wxyz"][row] = turned.w, turned.x, turned.y, turned.z

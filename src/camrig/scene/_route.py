@@ -1,5 +1,6 @@
 """Smooth curves that keep clear of a scene."""
 
+import itertools
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +20,8 @@ if TYPE_CHECKING:
 
 # Legs are found with this much to spare, which the curve may use up as it rounds them.
 SLACK = 1.02
-_COMFORT = (3.0, 8.0)  # clearances of room that it looks for, at least and, on short legs, at most
+_LEAST_COMFORT, _MOST_COMFORT = 3.0, 8.0  # clearances of room that it looks for; more only on long legs
+_KEPT_POINTS = 13  # that stand for a leg of the direct curve
 _ALL_WAYS = np.vstack([np.eye(3), -np.eye(3)]) @ np.linalg.qr([[9, 1, 2], [3, 8, 1], [1, 2, 7]])[0]
 
 
@@ -52,52 +54,59 @@ def plan(
     probe: "Probe", points: Floats, clearance: float, closed: bool, name: Callable[[int], str]
 ) -> tuple[Spline, NDArray[np.intp]]:
     """The route, and where each waypoint is among its points."""
-    from ._band import Band, unproved
+    from ._band import FREE, HELD, Band, unproved
 
-    if clearance < 1e-12 * np.abs(np.vstack([probe.bounds, points])).max():
-        raise InputError(f"clearance ({clearance:g}) is too small to be measured in a scene of this size")
-    plenty = max(_COMFORT[1] * clearance, float(np.linalg.norm(np.diff(points, axis=0), axis=1).mean()) / 10)
-    nearest = probe.nearest(points, plenty)
-    rooms = np.minimum(nearest.distances, plenty)
-    if rooms[tightest := int((rooms < clearance * (1 - 1e-9)).argmax())] < clearance * (1 - 1e-9):
-        thing = probe.names[nearest.instances[tightest]]
-        raise RouteError(
-            f"{name(tightest)}, at {_place(points[tightest])}, is {rooms[tightest]:.3g} from "
-            f"{'a surface' if thing is None else plain(thing)}, and the clearance is {clearance:g}; move it",
-            tightest,
-        )
+    rooms = _rooms(probe, points, clearance, name)
     # A waypoint that only just keeps the clearance leaves nothing for rounding.
     proof = min(clearance, rooms.min() * (1 - 1e-7))
-    plain_curve, indices = Spline(points, closed=closed), np.append(np.arange(len(points)), 0)[: len(points) + closed]
-    points, rooms = points[indices], rooms[indices]
-    roomy = ~unproved(probe, plain_curve, np.clip(0.8 * np.minimum(rooms[1:], rooms[:-1]), proof, 2.5 * clearance))
+    direct, stops = Spline(points, closed=closed), np.arange(len(points) + closed) % len(points)
+    wanted = np.clip(0.8 * np.minimum(rooms[stops[1:]], rooms[stops[:-1]]), proof, 2.5 * clearance)
+    roomy = ~unproved(probe, direct, wanted)
     if roomy.all():
-        return plain_curve, np.arange(len(plain_curve.points))
+        return direct, np.arange(len(direct.points))
 
     chain, comfort, marks = [points[:1]], [rooms[:1]], [[0]]
-    for leg in range(len(points) - 1):
-        way, pinned = plain_curve.at_parameter(leg + np.linspace(0, 1, 13)), np.zeros(13, bool)
-        way[[0, -1]] = points[leg : leg + 2]
-        if roomy[leg] and probe.clear(way[:-1], way[1:], min(clearance * SLACK, proof * 2)).all():
-            # It stays as it is, but for an end that has to meet a leg that was routed.
-            pinned[0 if roomy[leg - 1] or not (leg or closed) else 6 : 13 if roomy[(leg + 1) % len(roomy)] else 7] = (
-                True
-            )
+    for leg, (start, end) in enumerate(itertools.pairwise(stops)):
+        way = direct.at_parameter(leg + np.linspace(0, 1, _KEPT_POINTS))
+        way[[0, -1]], held = points[[start, end]], np.zeros(_KEPT_POINTS, bool)
+        if (way[0] == way[-1]).all():
+            way = way[[0, -1]]
+        elif roomy[leg] and probe.clear(way[:-1], way[1:], min(clearance * SLACK, proof * 2)).all():
+            # It stays as it is, but for a half that has to meet a leg that was routed.
+            held[: _KEPT_POINTS // 2] = roomy[leg - 1] or not (leg or closed)
+            held[_KEPT_POINTS // 2] = True
+            held[_KEPT_POINTS // 2 + 1 :] = roomy[(leg + 1) % len(roomy)] or not (closed or leg + 1 < len(roomy))
         else:
-            way = _leg(probe, points[leg : leg + 2], clearance, (int(indices[leg]), int(indices[leg + 1])), name)
-            pinned = np.zeros(len(way), bool)
-        if (points[leg] == points[leg + 1]).all():
-            way, pinned = way[[0, -1]], pinned[:2]
+            way = _leg(probe, points, start, end, clearance, name)
+            held = np.zeros(len(way), bool)
         chain.append(way[1:])
-        comfort.append(np.linspace(rooms[leg], rooms[leg + 1], len(way))[1:])
-        marks.append([*np.where(pinned[1:-1], -2, -1), leg + 1])
-    wanted = np.maximum(np.concatenate(comfort), _COMFORT[0] * clearance)
+        comfort.append(np.linspace(rooms[start], rooms[end], len(way))[1:])
+        marks.append([*np.where(held[1 : len(way) - 1], HELD, FREE), leg + 1])
+    wanted = np.maximum(np.concatenate(comfort), _LEAST_COMFORT * clearance)
     band = Band(probe, np.vstack(chain), wanted, np.concatenate(marks), clearance * SLACK, closed)
     band.relax()
     if (spline := band.proved(proof)) is None:
-        worst = int(indices[rooms.argmin()])
+        worst = int(rooms.argmin())
         raise RouteError(f"there is no room to turn at {name(worst)}, at {_place(points[worst])}; move it", worst)
-    return spline, np.flatnonzero(band.marks >= 0)[: len(plain_curve.points)]
+    return spline, np.flatnonzero(band.marks >= 0)[: len(direct.points)]
+
+
+def _rooms(probe: "Probe", points: Floats, clearance: float, name: Callable[[int], str]) -> Floats:
+    """How far each waypoint is from a surface, up to what is plenty. The first that is too near is refused."""
+    if clearance < 1e-12 * np.abs(np.vstack([probe.bounds, points])).max():
+        raise InputError(f"clearance ({clearance:g}) is too small to be measured in a scene of this size")
+    plenty = max(_MOST_COMFORT * clearance, float(np.linalg.norm(np.diff(points, axis=0), axis=1).mean()) / 10)
+    nearest = probe.nearest(points, plenty)
+    rooms: Floats = np.minimum(nearest.distances, plenty)
+    if (too_near := rooms < clearance * (1 - 1e-9)).any():
+        first = int(too_near.argmax())
+        thing = probe.names[nearest.instances[first]]
+        raise RouteError(
+            f"{name(first)}, at {_place(points[first])}, is {rooms[first]:.3g} from "
+            f"{'a surface' if thing is None else plain(thing)}, and the clearance is {clearance:g}; move it",
+            first,
+        )
+    return rooms
 
 
 def way_between(
@@ -111,22 +120,27 @@ def way_between(
     if probe.clear(ends[:1], ends[1:], min(1.5 * radius, probe.room(ends, 2 * radius).min() * (1 - 1e-9))):
         return ends, None
     way, shut_in = search(probe, ends, radius, LOOKS[:looks])
-    return None if way is None else shortened(probe, way, radius, _COMFORT[0] * clearance), shut_in
+    return None if way is None else shortened(probe, way, radius, _LEAST_COMFORT * clearance), shut_in
 
 
-def _leg(
-    probe: "Probe", ends: Floats, clearance: float, indices: tuple[int, int], name: Callable[[int], str]
-) -> Floats:
-    way, shut_in = way_between(probe, ends, clearance)
+def _leg(probe: "Probe", points: Floats, start: int, end: int, clearance: float, name: Callable[[int], str]) -> Floats:
+    """The way between two waypoints, when all the legs before it have been found."""
+    way, shut_in = way_between(probe, points[[start, end]], clearance)
     if way is not None:
         return way
-    solid = [is_inside(probe, end) for end in ends]
-    end = solid.index(True) if sum(solid) == 1 else 1 if shut_in is None else shut_in
-    cause = "seems to be inside a wall, and " * solid[end]
+    solid = [is_inside(probe, points[row]) for row in (start, end)]
+    if (points[:start] != points[start]).any():  # it was reached from another, so it is not the odd one out
+        blames_start = False
+    elif len(points) > end + 1 and way_between(probe, points[end : end + 2], clearance, looks=2)[0] is not None:
+        blames_start = (points[end] != points[end + 1]).any() or shut_in == 0
+    else:
+        blames_start = solid[0] if sum(solid) == 1 else shut_in == 0
+    odd, other = map(int, (start, end) if blames_start else (end, start))
+    cause = "seems to be inside a wall, and " * solid[not blames_start]
     raise RouteError(
-        f"{name(indices[end])}, at {_place(ends[end])}, {cause}cannot be reached from {name(indices[1 - end])} "
+        f"{name(odd)}, at {_place(points[odd])}, {cause}cannot be reached from {name(other)} "
         f"with a clearance of {clearance:g}; move it, or lower the clearance",
-        indices[end],
+        odd,
     )
 
 

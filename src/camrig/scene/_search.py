@@ -27,21 +27,34 @@ _FOUND, _GAVE_UP = 2, 3  # or else the end that is shut in
 _GREED = 1.25
 _ROUNDABOUT = 2.0  # times the straight distance: a way this long may be for want of a small opening
 _SQUEEZE, _TOLL = 1.25, 6.0  # in radii: a gap this tight costs as much as a way round this much longer
-# Cells for all looks together, for one that is even, and for one that only hopes to shorten a way.
-_MOST_CELLS, _EVEN_CELLS, _SHORTCUT_CELLS = 1_200_000, 300_000, 80_000
+_MOST_CELLS, _EVEN_CELLS = 1_200_000, 300_000  # for all looks together, and for one that is even
 _MOST_WAITING = 3_000_000
 
 
 class Look(NamedTuple):
-    """Half the size of the last cells: `least` radii, or `growth` times their distance from the ends if that is more."""
+    """How closely to search.
+
+    Attributes:
+        least: Half the size of the last cells, in radii.
+        growth: Or as a share of their distance from the ends, if that is more.
+        to_find: With no way yet, it is taken if the last look with growth took fewer cells than this.
+        to_shorten: The same, with a roundabout way in hand.
+    """
 
     least: float
     growth: float
+    to_find: int
+    to_shorten: int
 
 
-# The even ones are for levels that are long and narrow, where growing cells would close the passage itself.
-LOOKS = (Look(1.5, 1 / 48), Look(0.75, 1 / 96), Look(1.5, 0.0), Look(0.375, 1 / 192), Look(0.75, 0.0))
-LOOKS += (Look(0.1875, 1 / 384),)
+LOOKS = (
+    Look(1.5, 1 / 48, _MOST_CELLS, 0),
+    Look(0.75, 1 / 96, _MOST_CELLS, 150_000),
+    Look(1.5, 0.0, _MOST_CELLS, 0),  # even, for a level so long and narrow that growing cells would close it
+    Look(0.375, 1 / 192, 120_000, 30_000),
+    Look(0.75, 0.0, _MOST_CELLS, 0),
+    Look(0.1875, 1 / 384, 30_000, 0),
+)
 
 
 class Outcome(NamedTuple):
@@ -171,22 +184,23 @@ def _explore(world: Any, cells: Array, kinds: Array, parents: Array, radius: flo
 
 def search(probe: Probe, ends: Floats, radius: float, looks: Sequence[Look] = LOOKS) -> Outcome:
     """Straight, clear legs from one end to the other, by one look after another."""
-    best, shortest, shut_in, spare = None, math.inf, None, _MOST_CELLS
+    best, shortest, shut_in, spare, used = None, math.inf, None, _MOST_CELLS, 0
     ruled_out = math.inf  # a look with no smaller cells than this, in radii, would learn nothing new
     evenly = True
     for look in looks:
-        if look.least >= ruled_out or not (look.growth or evenly):
+        affordable = used < (look.to_find if best is None else look.to_shorten)
+        if not affordable or look.least >= ruled_out or not (look.growth or evenly):
             continue
-        allowed = min(spare, _SHORTCUT_CELLS if best is not None else spare if look.growth else _EVEN_CELLS)
-        tree = _Tree(probe, ends, radius, look, allowed)
+        tree = _Tree(probe, ends, radius, look, spare if look.growth else min(spare, _EVEN_CELLS))
         result, meeting = tree.explore()
-        spare -= (used := int(np.count_nonzero(tree.kinds)))
+        spare -= tree.used()
+        used = tree.used() if look.growth else used
         if result == _FOUND:
-            way, evenly = tree.way_through(meeting), False
+            way = tree.way_through(meeting)
             # What only a closer look finds is a tighter squeeze, so it has to be worth it.
             if (length := float(np.linalg.norm(np.diff(way, axis=0), axis=1).sum())) < 0.85 * shortest:
                 best, shortest = way, length
-            if shortest < _ROUNDABOUT * math.dist(*ends) or 3 * used > _SHORTCUT_CELLS or look.least < 0.5:
+            if shortest < _ROUNDABOUT * math.dist(*ends):
                 break
         elif result == _GAVE_UP:
             if look.growth:
@@ -221,6 +235,9 @@ class _Tree:
     def explore(self) -> tuple[int, int]:
         with announcing_compiles():
             return _explore(self._world, self.cells, self.kinds, self.parents, *self._settings)
+
+    def used(self) -> int:
+        return int(np.count_nonzero(self.kinds))
 
     def way_through(self, meeting: int) -> Floats:
         chains = [[meeting], [meeting]]

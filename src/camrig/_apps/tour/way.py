@@ -10,7 +10,7 @@ from .roadmap import Roadmap
 from .sights import Sights, toward
 
 _YAWS, _PITCHES = 12, [-22.0, -8.0, 6.0]
-_WIDTH, _LONGEST_MOVE = 2000, 24
+_WIDTH, _LONGEST_MOVE = 3600, 24
 _SLOWER = (1.0, 0.65, 0.4)
 
 
@@ -26,7 +26,7 @@ def choose_way(roadmap: Roadmap, sights: Sights, seconds: float, speed: float) -
         steps = max(round(1.06 * seconds / taste.TICK), int(moves.steps.min()))
         walk = best_walk(seen[None], worth, moves, steps, _WIDTH)
         covered = int(np.unpackbits(np.bitwise_or.reduce(seen[walk]).view(np.uint8)).sum())
-        if len(walk) < 2 or covered < 0.9 * most:
+        if len(walk) < 2 or covered < 0.97 * most:
             break
         best, most = walk // _YAWS, max(most, covered)
         if not _doubles_back(roadmap.places[best]):
