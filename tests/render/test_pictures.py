@@ -39,7 +39,7 @@ def test_a_pixel_of_the_depth_buffer_unprojects_to_what_its_ray_hits(axes, lens,
     with game_of(scene.objects, eye, target, axes=axes, lens=lens, quality="low") as game:
         game.render()
         with game._graphics() as renderer:
-            depths = renderer.read_depths()
+            depths = np.frombuffer(renderer._targets[0][1]._depths.read(), np.float32).reshape(SIZE[::-1])[::-1]
     pixels = [(x + 0.5, y + 0.5) for x in range(3, SIZE[0], 11) for y in range(2, SIZE[1], 7)]
     hits = [scene.collider.cast(game.view.ray(pixel)) for pixel in pixels]
     assert {hit and hit.object for hit in hits} == {None, "box 0", "box 1"}
@@ -96,6 +96,13 @@ def test_a_texture_lies_as_gltf_says(settings, expected):
     corners = np.array([(0, 0), (0, 1), (1, 1), (1, 0)], float)
     material = Material("white", texture=Texture(CORNERS, smooth=False, **settings), unlit=True)
     near(colors_at(game_of([card(material, uvs_=[corners, corners[:, ::-1]])]), *QUADRANTS), expected, 0)
+
+
+@pytest.mark.parametrize("quality", QUALITIES)
+def test_a_distant_black_and_white_texture_is_averaged_in_linear_light(quality):
+    chequers = Texture((np.indices((600, 333)).sum(axis=0) % 2 * 255).astype(np.uint8).repeat(2, 0).repeat(2, 1))
+    game = game_of([card(Material("white", texture=chequers, unlit=True))], quality=quality)
+    near(colors_at(game, *QUADRANTS), np.full((4, 3), 188), 3)
 
 
 def test_a_normal_map_leans_the_way_that_gltf_says():

@@ -11,7 +11,7 @@ from ..scene._material import unpainted
 from ..scene._placed import box_round
 from .pieces import in_pieces
 from .programs import MATERIAL_BLOCK
-from .textures import Textures
+from .textures import Samplers, Textures
 
 _MODES = {1: moderngl.POINTS, 2: moderngl.LINES, 3: moderngl.TRIANGLES}
 _COLOR_SLOTS = (0, 4)
@@ -53,11 +53,15 @@ class GpuMesh:
             self.attributes.append((context.buffer(colors), "4f", "in_color"))
 
         self._textures = textures
-        self._samplers: dict[bool, dict[int, moderngl.Sampler]] = {}
-        self._slots = {slot: texture for slot, texture in enumerate(_slots(material)) if texture and mesh.uvs}
-        self._slots = {slot: self._slots[slot] for slot in self._sample()}  # less any that are damaged
+        self._samplers: dict[int, Samplers] = {}
         uv_buffers: dict[int, moderngl.Buffer] = {}
-        for slot, texture in self._slots.items():
+        for slot, texture in enumerate(_slots(material)):
+            if texture is None or not mesh.uvs:
+                continue
+            if (samplers := textures.samplers(texture, slot in _COLOR_SLOTS)) is None:
+                continue
+            self._samplers[slot] = samplers
+            self.features |= {"DECODE_LATE"} if textures.decode_late else set()
             uv_set = texture.uv_set if texture.uv_set < len(mesh.uvs) else 0
             if uv_set not in uv_buffers:
                 uv_buffers[uv_set] = context.buffer(mesh.uvs[uv_set])
@@ -74,15 +78,8 @@ class GpuMesh:
 
     def bind(self) -> None:
         self._block.bind_to_uniform_block(MATERIAL_BLOCK)
-        for slot, sampler in self._sample().items():
-            sampler.use(slot)
-
-    def _sample(self) -> dict[int, moderngl.Sampler]:
-        fine = self._textures.fine
-        if fine not in self._samplers:
-            found = {slot: self._textures.sampler(each, slot in _COLOR_SLOTS) for slot, each in self._slots.items()}
-            self._samplers[fine] = {slot: sampler for slot, sampler in found.items() if sampler is not None}
-        return self._samplers[fine]
+        for slot, samplers in self._samplers.items():
+            (samplers.fine if self._textures.fine else samplers.plain).use(slot)
 
 
 def _slots(material: Material) -> tuple[Texture | None, ...]:

@@ -10,7 +10,7 @@ class Quality(NamedTuple):
     samples: int  # of multisampling
     fxaa: bool
     occlusion: bool
-    fine: bool  # soft shadows, and textures filtered in linear light
+    fine: bool  # soft shadows, and on a software renderer textures blended between mipmaps
     resolution: float = 1.0
 
 

@@ -21,7 +21,7 @@ from .quality import Quality
 from .shadows import Shadows
 from .sky import Sky
 from .stock import Stock
-from .surfaces import draw_labels, draw_surfaces
+from .surfaces import clip_from_world, draw_labels, draw_surfaces
 from .targets import Targets
 from .textures import Textures
 
@@ -47,7 +47,7 @@ class Renderer:
         self.software = is_software(context)
         self._programs = Programs(context)
         self._overlay = Overlay(context, self._programs)
-        self._frame_block = context.buffer(reserve=18 * 16, dynamic=True)
+        self._frame_block = context.buffer(reserve=17 * 16, dynamic=True)
         self._textures = Textures(context, self.software)
         self._stock = Stock(context, self._textures)
         self._output: moderngl.Framebuffer | None = None
@@ -84,10 +84,6 @@ class Renderer:
         width, height = self._picture.size
         return np.frombuffer(self._picture.read(components=4), np.uint8).reshape(height, width, 4)[::-1, :, :3]
 
-    def read_depths(self) -> NDArray[np.float32]:
-        """The first view's depth buffer, from 0 at the near plane to 1 at the far one, as rows from the top."""
-        return self._targets[0][1].read_depths()
-
     def read_labels(self, view: View, objects: int) -> tuple[NDArray[np.float32], NDArray[np.uint32]]:
         """For the one view that was just drawn: each pixel's depth, and its object, from 1. Both are 0 for the sky.
 
@@ -98,7 +94,7 @@ class Renderer:
             self._labels = context.framebuffer(context.texture(size, 2, dtype="f4"), context.depth_texture(size))
         self._labels.use()
         self._labels.clear(depth=1.0)
-        draw_labels(context, self._programs, view, self._stock.things(), _clip_from_world(view), objects + 1)
+        draw_labels(context, self._programs, view, self._stock.things(), objects + 1)
         found = np.frombuffer(self._labels.read(components=2, dtype="f4"), np.float32).reshape(*size[::-1], 2)[::-1]
         return np.ascontiguousarray(found[..., 0]), found[..., 1].astype(np.uint32)
 
@@ -119,28 +115,17 @@ class Renderer:
         eye = np.array(view.position)
         focus = eye + np.array(view.forward) * _start_of_sight(view, world.metre)
         self._frame_block.bind_to_uniform_block(FRAME_BLOCK)
-        cascades = self._shadows[index].update(light, focus, world.metre, stock.scenery, stock.pieces)
+        cascades = self._shadows[index].update(light, eye, focus, world.metre, stock.scenery, stock.pieces)
 
-        clip_from_world = _clip_from_world(view)
-        light_from_world = np.eye(4)
-        light_from_world[:3] = np.column_stack([light, light @ (eye - focus)])
-        lighting = _lighting(world, view, -light[2], targets.size[1])
-        self._frame_block.write(np.vstack([clip_from_world.T, light_from_world.T, cascades, lighting]).astype("f4"))
+        lighting = _lighting(world, view, light, focus - eye, targets.size[1])
+        block = [clip_from_world(view).T, np.pad(light.T, [(0, 0), (0, 1)]), cascades, lighting]
+        self._frame_block.write(np.vstack(block).astype("f4"))
         features = {"SOFT_SHADOWS"} if quality.fine else set()
         features |= {"ONE_CASCADE"} if cascades[2, 0] < 0 else set()
         features |= set() if view.lens.ortho_height is None else {"ORTHOGRAPHIC"}
-        features |= set() if self._textures.fine else {"DECODE_LATE"}
         features |= {"GRID"} if world.grid else set()
-        draw_surfaces(self.context, self._programs, targets.surfaces, view, stock.pieces, clip_from_world, features)
+        draw_surfaces(self.context, self._programs, targets.surfaces, view, stock.pieces, light, features)
         return targets.finish(view, world.metre, output, (left, output.height - top - size[1], *size))
-
-
-def _clip_from_world(view: View) -> Floats:
-    """For positions that are relative to the eye."""
-    camera = np.eye(4)
-    camera[:3, :3] = np.array([view.right, view.up, -view.forward])
-    matrix: Floats = np.array(view.projection_matrix()) @ camera
-    return matrix
 
 
 def _start_of_sight(view: View, metre: float) -> float:
@@ -150,17 +135,17 @@ def _start_of_sight(view: View, metre: float) -> float:
     return max(view.lens.near, view.project(view.subject).depth - 80 * metre)
 
 
-def _lighting(world: World, view: View, sun: Floats, height: int) -> Floats:
+def _lighting(world: World, view: View, light: Floats, focus: Floats, height: int) -> Floats:
     """The rest of frame.glsl's block."""
     sky, axes, metre = world.sky, view.axes, world.metre
     fill = axes.rotation(sky.sun_yaw + 115) * axes.forward
     rows = [
-        (sun, 1 / (sky.visibility * metre)),
-        (axes.up, metre),
-        (fill, 0),
+        (light @ focus, 1 / (sky.visibility * metre)),
+        (light @ np.array(axes.up), metre),
+        (light @ np.array(fill), sky.ambient),
+        (light @ np.array(view.forward), _start_of_sight(view, metre)),
         (to_linear(sky.zenith)[:3], height / 2 / half_frame(view.lens, 1.0)[1]),
-        (to_linear(sky.horizon)[:3], metre),
-        (view.forward, sky.ambient),
-        (np.array(view.position) % metre, _start_of_sight(view, metre)),
+        (to_linear(sky.horizon)[:3], 0),
+        (np.array(view.position) % metre, 0),
     ]
-    return np.array([[*np.array(vector), number] for vector, number in rows], float)
+    return np.array([[*vector, number] for vector, number in rows], float)

@@ -43,13 +43,15 @@ class Shadows:
         else:
             self._changes = np.concatenate([self._changes, changes])
 
-    def update(self, light: Floats, focus: Floats, metre: float, scenery: Pieces, pieces: Pieces) -> Floats:
+    def update(
+        self, light: Floats, eye: Floats, focus: Floats, metre: float, scenery: Pieces, pieces: Pieces
+    ) -> Floats:
         """Bring the map up to date, and return `cascades` and `shadow_reach` for frame.glsl.
 
         The rows of `light` are the axes of light space; the last points away from the sun.
         """
-        at = light @ focus
-        regions, reaches = _regions(light, at, metre, scenery)
+        at = light @ eye
+        regions, reaches = _regions(light, light @ focus, metre, scenery)
         block = np.zeros((3, 4))
         for index in range(2):
             region = regions[index]

@@ -24,7 +24,7 @@ def draw_surfaces(
     target: moderngl.Framebuffer,
     view: View,
     pieces: Pieces,
-    clip_from_world: Floats,
+    light: Floats,
     features: set[str],
 ) -> None:
     """Solid things near to far, then the sky where nothing is, then see-through things far to near."""
@@ -40,9 +40,10 @@ def draw_surfaces(
     target.depth_mask = True
     target.clear(depth=1.0)
     context.enable_only(moderngl.DEPTH_TEST | moderngl.PROGRAM_POINT_SIZE)
-    context.enable_direct(FRAMEBUFFER_SRGB)
+    # Shaders encode what is solid themselves: once for a pixel, where a software renderer would for every sample.
+    context.disable_direct(FRAMEBUFFER_SRGB)
     context.depth_func = "<="
-    visible = pieces.within(_frustum(clip_from_world), eye)
+    visible = pieces.within(_frustum(view), eye)
     glass = [piece for piece in visible if piece.batch.mesh.material.alpha_mode == "blend"]
     draw(piece for piece in visible if piece.batch.mesh.material.alpha_mode != "blend")
     # Exporters mark whole models as blended for the sake of a few texels. The solid texels must still hide each other.
@@ -50,9 +51,10 @@ def draw_surfaces(
 
     target.depth_mask = False
     context.disable(moderngl.CULL_FACE)
-    programs.fill("sky", direction_from_uv=_sky_directions(view))
+    programs.fill("sky", direction_from_uv=_sky_directions(view, light))
 
     context.enable(moderngl.BLEND)
+    context.enable_direct(FRAMEBUFFER_SRGB)
     context.blend_func = _OVER
     context.depth_func = "<"
     for piece in reversed(glass):
@@ -62,14 +64,12 @@ def draw_surfaces(
     target.depth_mask = True
 
 
-def draw_labels(
-    context: moderngl.Context, programs: Programs, view: View, pieces: Pieces, clip_from_world: Floats, unlisted: int
-) -> None:
+def draw_labels(context: moderngl.Context, programs: Programs, view: View, pieces: Pieces, unlisted: int) -> None:
     """The depth and the object at each pixel's centre, into the framebuffer that is in use."""
     eye = np.array(view.position)
     context.enable_only(moderngl.DEPTH_TEST | moderngl.PROGRAM_POINT_SIZE)
     context.depth_func = "<="
-    for piece in pieces.within(_frustum(clip_from_world), eye):
+    for piece in pieces.within(_frustum(view), eye):
         mesh = piece.batch.mesh
         program = programs.get("surface", "labels", {"LABELS", *mesh.outline_features, *mesh.features & {"POINTS"}})
         set_uniforms(program, unlisted=float(unlisted))
@@ -88,14 +88,23 @@ def _draw_piece(
     batch.draw(program, first, length)
 
 
-def _frustum(clip_from_world: Floats) -> Floats:
-    return np.vstack([clip_from_world[3] + clip_from_world[:3], clip_from_world[3] - clip_from_world[:3]])
+def clip_from_world(view: View) -> Floats:
+    """For positions that are relative to the eye."""
+    camera = np.eye(4)
+    camera[:3, :3] = np.array([view.right, view.up, -view.forward])
+    matrix: Floats = np.array(view.projection_matrix()) @ camera
+    return matrix
 
 
-def _sky_directions(view: View) -> tuple[float, ...]:
-    """The columns of a matrix from (u, v, 1) to a direction."""
+def _frustum(view: View) -> Floats:
+    clip = clip_from_world(view)
+    return np.vstack([clip[3] + clip[:3], clip[3] - clip[:3]])
+
+
+def _sky_directions(view: View, light: Floats) -> tuple[float, ...]:
+    """The columns of a matrix from (u, v, 1) to a direction in light space."""
     lens, aspect = view.lens, view.viewport.aspect
     width, height = half_frame(lens, aspect) if lens.ortho_height is None else (0.0, 0.0)
     right, up = view.right * width, view.up * height
     corner = view.forward + right * (lens.shift[0] - 1) + up * (lens.shift[1] - 1)
-    return (*(right * 2.0).to_tuple(), *(up * 2.0).to_tuple(), *corner.to_tuple())
+    return tuple((np.array([right * 2.0, up * 2.0, corner]) @ light.T).ravel())

@@ -1,8 +1,6 @@
 """The images that a view is drawn into, and the passes that turn them into the picture."""
 
 import moderngl
-import numpy as np
-from numpy.typing import NDArray
 
 from .._core.lens import half_frame
 from .._core.view import View
@@ -15,7 +13,7 @@ _OCCLUSION_METRES = 0.9
 
 
 class Targets:
-    """Surfaces are drawn into `surfaces` in linear light, which the hardware stores as sRGB."""
+    """`surfaces` holds sRGB, which the hardware can blend and average in linear light."""
 
     def __init__(self, context: moderngl.Context, programs: Programs, size: tuple[int, int], quality: Quality) -> None:
         self._context, self._programs, self._quality = context, programs, quality
@@ -45,6 +43,7 @@ class Targets:
         context, quality = self._context, self._quality
         context.enable_only(moderngl.NOTHING)
         if self.surfaces is not self._resolved:
+            context.enable_direct(FRAMEBUFFER_SRGB)
             context.copy_framebuffer(self._resolved, self.surfaces)  # averages the samples in linear light
         context.disable_direct(FRAMEBUFFER_SRGB)
         if not (quality.fxaa or quality.occlusion) and area == (0, 0, *self.size) and output.size == self.size:
@@ -58,9 +57,6 @@ class Targets:
         _texture(self._picture).use(PICTURE_UNIT)
         self._programs.fill("finish", ["FXAA"] * quality.fxaa + ["OCCLUSION"] * quality.occlusion)
         return output
-
-    def read_depths(self) -> NDArray[np.float32]:
-        return np.frombuffer(self._depths.read(), np.float32).reshape(self.size[::-1])[::-1]
 
     def _find_occlusion(self, view: View, metre: float) -> None:
         lens = view.lens

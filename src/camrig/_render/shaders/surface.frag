@@ -48,9 +48,15 @@ vec3 surface_normal(vec3 to_eye) {
     // Where the mesh's normals are zero, the face's own stands in.
     normal = normalize(smooth_normal * side + normal * max(1.0 - length(smooth_normal), 1e-4));
 #endif
-#ifdef TEXTURE2
+    return normal;
+#endif
+}
+
+vec3 bumped(vec3 normal) {
+#if defined(TEXTURE2) && !defined(POINTS) && !defined(LINES)
+    vec3 dx = dFdx(position) / metre, dy = dFdy(position) / metre;
     vec2 ux = dFdx(uv2), uy = dFdy(uv2);
-    float turn = sign(ux.x * uy.y - ux.y * uy.x) * side;
+    float turn = sign(ux.x * uy.y - ux.y * uy.x) * (gl_FrontFacing ? 1.0 : -1.0);
     vec3 along_u = (dx * uy.y - dy * ux.y) * turn, along_v = (dy * ux.x - dx * uy.x) * turn;
     vec3 bump = look_up(texture2, uv2, 2).xyz * 2.0 - 1.0;
     // The image's green points up, and v runs down.
@@ -58,26 +64,28 @@ vec3 surface_normal(vec3 to_eye) {
     normal = normalize(normal * max(bump.z, 0.02) + lean * normal_scale);
 #endif
     return normal;
-#endif
 }
+
+#ifdef GRID
+in vec3 cell;
 
 // Without paint, a level is one flat grey. Lines give its size, and tints tell wall from wall and from floor.
 vec3 blocked_out(vec3 color, vec3 normal, float range) {
-    vec3 cell = (position + grid_origin) / grid;
     vec3 width = fwidth(cell);
     vec3 line = clamp((0.012 - abs(fract(cell) - 0.5)) / max(width, 1e-6) + 0.5, 0.0, 1.0);
-    line *= clamp(1.0 - 9.0 * width, 0.0, 1.0) * step(abs(normal), vec3(0.8));
+    line *= clamp(1.0 - 9.0 * width, 0.0, 1.0) * step(abs(normal * light_from_world), vec3(0.8));
     vec3 wall = mix(vec3(0.74, 0.66, 0.62), vec3(1.12, 0.98, 0.78), 0.5 + 0.5 * dot(normal, fill));
     vec3 tint = mix(wall, vec3(0.42, 0.48, 0.5), smoothstep(0.55, 0.75, dot(normal, up)));
     tint *= 0.62 + 0.46 / (1.0 + range * range / (250.0 * metre * metre));  // what is near stands out
     return color * tint * (1.0 - 0.28 * max(line.x, max(line.y, line.z)));
 }
+#endif
 
 // GGX, with the product of its visibility and Fresnel terms approximated as Kelemen and Szirmay-Kalos do.
 float highlight(vec3 normal, vec3 to_eye, float rough) {
-    vec3 halfway = normalize(sun + to_eye);
+    vec3 halfway = normalize(SUN + to_eye);
     float spread = rough * rough * rough * rough;
-    float facing = max(dot(normal, halfway), 0.0), grazing = dot(sun, halfway);
+    float facing = max(dot(normal, halfway), 0.0), grazing = dot(SUN, halfway);
     float peak = facing * facing * (spread - 1.0) + 1.0;
     return spread / (peak * peak * max(grazing * grazing, 0.1) * (4.0 * rough * rough + 2.0));
 }
@@ -96,7 +104,7 @@ vec4 lit(vec3 color, vec3 glowing) {
     vec3 to_eye = -normalize(position);
 #endif
     float range = -dot(position, to_eye) - sight_start;
-    vec3 normal = surface_normal(to_eye);
+    vec3 unbumped = surface_normal(to_eye), normal = bumped(unbumped);
     float metal = metallic, rough = roughness, open = shade_light;
 #ifdef GRID
     color = blocked_out(color, normal, range);
@@ -114,7 +122,7 @@ vec4 lit(vec3 color, vec3 glowing) {
     vec3 diffuse = color * (1.0 - metal), specular = mix(vec3(0.04), color, metal);
 
     vec3 around = mix(FROM_BELOW, FROM_ABOVE, 0.5 + 0.5 * rise) * (0.85 + 0.26 * dot(normal, fill) + 0.3 * facing);
-    float direct = max(dot(normal, sun), 0.0) * sunlight(normal);
+    float direct = max(dot(normal, SUN), 0.0) * sunlight(position, unbumped);
 #ifdef MATTE
     vec3 ambient = open * around * (color + 0.04);
     vec3 total = ambient + (color + 0.012) * SUN_COLOR * direct + glowing;
@@ -157,5 +165,7 @@ void main() {
 #endif
 #ifdef BLEND
     result.a = color.a;
+#else
+    result.rgb = encoded(result.rgb);
 #endif
 }

@@ -12,7 +12,6 @@ in vec3 in_position;
 in vec4 in_row0, in_row1, in_row2;
 in float in_glow;
 out vec3 position;
-out vec3 light_position;  // a software renderer pays dearly for a matrix in the fragment shader
 flat out float glow;
 invariant gl_Position;
 
@@ -24,8 +23,8 @@ flat out float label;
 in vec3 in_normal;
 out vec3 smooth_normal;
 #endif
-#ifdef NO_FLAT_FACES
-out vec3 light_normal;
+#ifdef GRID
+out vec3 cell;
 #endif
 #ifdef COLORS
 in vec4 in_color;
@@ -58,16 +57,16 @@ vec2 placed(vec2 uv, int slot) {
 
 void main() {
     mat3 rows = mat3(in_row0.xyz, in_row1.xyz, in_row2.xyz);
-    position = in_position * rows + (vec3(in_row0.w, in_row1.w, in_row2.w) + offset);
+    vec3 world = in_position * rows + (vec3(in_row0.w, in_row1.w, in_row2.w) + offset);
     glow = in_glow;
 #ifdef LABELS
     label = in_label;
 #endif
 #ifdef SHADOW_PASS
-    gl_Position = shadow_from_world * vec4(position, 1.0);
+    gl_Position = shadow_from_world * vec4(world, 1.0);
 #else
-    gl_Position = clip_from_world * vec4(position, 1.0);
-    light_position = (light_from_world * vec4(position, 1.0)).xyz;
+    gl_Position = clip_from_world * vec4(world, 1.0);
+    position = light_from_world * world;
     if (depth_share < 1.0) gl_Position.z = mix(-gl_Position.w, gl_Position.z, depth_share);
 #endif
 #ifdef POINTS
@@ -76,11 +75,11 @@ void main() {
 #ifdef NORMALS
     rows /= length(rows[0]) + length(rows[1]) + length(rows[2]);
     mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
-    vec3 turned = in_normal * cofactors;
+    vec3 turned = light_from_world * (in_normal * cofactors);
     smooth_normal = turned * (dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0) / max(length(turned), 1e-18);
 #endif
-#ifdef NO_FLAT_FACES
-    light_normal = mat3(light_from_world) * smooth_normal;
+#ifdef GRID
+    cell = (world + grid_origin) / metre;
 #endif
 #ifdef COLORS
     vertex_color = in_color;
