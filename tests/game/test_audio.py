@@ -19,21 +19,35 @@ def listening(position, **settings):
     return game, head, source
 
 
+def gains(game):
+    (voice,) = game._audio.voices
+    return voice.gains
+
+
 @every_axes
 def test_a_source_is_louder_on_its_own_side_and_swaps_when_the_camera_turns(axes):
-    game, head, source = listening(world(axes, right=-2), axes=axes)
-    left, right = source.gains
+    game, head, _ = listening(world(axes, right=-2), axes=axes)
+    left, right = gains(game)
     assert left > 5 * right > 0
     near(left**2 + right**2, 1)
     head.turn(180)
     game.step(0.1)
-    near(source.gains, (right, left))
+    near(gains(game), (right, left))
 
 
 def test_loudness_halves_as_distance_doubles_at_any_scale_and_is_less_behind():
-    near_by, far_off = listening((0, 0, -6))[2].gains, listening((0, 0, -1200), scale=100)[2].gains
+    near_by, far_off = gains(listening((0, 0, -6))[0]), gains(listening((0, 0, -1200), scale=100)[0])
     near(near_by, np.multiply(far_off, 2))
-    assert listening((0, 0, 6))[2].gains[0] < 0.8 * near_by[0]
+    assert gains(listening((0, 0, 6))[0])[0] < 0.8 * near_by[0]
+
+
+def test_music_is_the_same_everywhere_until_it_is_silenced():
+    game, _, source = listening((-50, 0, 0))
+    source.spatial, source.volume = False, 0.4
+    game.step(0.1)
+    assert gains(game) == (0.4, 0.4)
+    source.silence()
+    assert not source.playing
 
 
 def test_a_single_sound_ends_and_a_loop_ends_with_its_actor():

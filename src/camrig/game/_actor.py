@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 from pyglm import glm
 
 from .._core import checks
-from .._core.axes import Axes
 from .._core.checks import PointLike
 from .._core.errors import CamrigError, InputError
 from .._core.fields import Checked
@@ -101,24 +100,20 @@ class Actor(Behaviour):
         return self._game
 
     @property
-    def components(self) -> tuple[Component, ...]:
-        return self._components
-
-    @property
     def pose(self) -> Pose:
         return Pose(self.position, self.rotation)
 
     @property
     def forward(self) -> glm.dvec3:
-        return self.rotation * self._axes.forward
+        return self.rotation * self.game.axes.forward
 
     @property
     def right(self) -> glm.dvec3:
-        return self.rotation * self._axes.right
+        return self.rotation * self.game.axes.right
 
     @property
     def up(self) -> glm.dvec3:
-        return self.rotation * self._axes.up
+        return self.rotation * self.game.axes.up
 
     def matrix(self) -> glm.dmat4:
         """Local to world."""
@@ -126,7 +121,7 @@ class Actor(Behaviour):
 
     def turn(self, degrees: float) -> None:
         """Turn right about the world's up."""
-        self.rotation = self._axes.rotation(checks.number(degrees, "degrees")) * self.rotation
+        self.rotation = self.game.axes.rotation(checks.number(degrees, "degrees")) * self.rotation
 
     def add(self, component: C) -> C:
         if not isinstance(component, Component):
@@ -153,10 +148,6 @@ class Actor(Behaviour):
             if isinstance(component, kind):
                 return component
         raise InputError(f"this actor has no {kind.__name__}")
-
-    @property
-    def _axes(self) -> Axes:
-        return self.game.axes
 
     def _each(self, method: str, states: tuple[str, ...], *arguments: Any) -> None:
         """Run one phase of a frame. Any part may remove another, or end the actor, as it goes."""

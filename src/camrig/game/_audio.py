@@ -37,12 +37,8 @@ class AudioComponent(Component):
 
     @property
     def playing(self) -> bool:
-        return bool(self._voices())
-
-    @property
-    def gains(self) -> tuple[float, float]:
-        """How loud it was in the left and right ear on the last frame."""
-        return next((voice.gains for voice in self._voices()), (0.0, 0.0))
+        game = self._actor and self._actor._game
+        return game is not None and any(voice.source is self for voice in game._audio.voices)
 
     def play(self) -> None:
         """Start the sound, over any of it that is still sounding. A loop that is playing just goes on."""
@@ -61,10 +57,6 @@ class AudioComponent(Component):
         # A single sound plays out, so that a thing can make one as it goes.
         if self.loop:
             self.silence()
-
-    def _voices(self) -> list["Voice"]:
-        game = self._actor and self._actor._game
-        return [voice for voice in game._audio.voices if voice.source is self] if game else []
 
 
 @dataclass(eq=False)

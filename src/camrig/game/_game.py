@@ -91,10 +91,6 @@ class Game(Behaviour):
         return tuple(self._actors)
 
     @property
-    def screens(self) -> tuple[Screen, ...]:
-        return tuple(self._screens)
-
-    @property
     def screen(self) -> Screen:
         """The first screen, which is the only one until `add_screen`."""
         return self._screens[0]
@@ -126,7 +122,7 @@ class Game(Behaviour):
             raise InputError("this actor is dead; set its state to 'active' to use it again")
         actor._game = self
         self._actors.append(actor)
-        for component in actor.components:
+        for component in actor._components:
             component.start()
         return actor
 
@@ -163,7 +159,7 @@ class Game(Behaviour):
         while dead := [actor for actor in self._actors if actor.state == "dead"]:
             self._actors = [actor for actor in self._actors if actor.state != "dead"]
             for actor in dead:
-                for component in actor.components:
+                for component in actor._components:
                     component.stop()
                 actor._game = None
         self._look(dt)
@@ -185,18 +181,9 @@ class Game(Behaviour):
         write_image(Path(path), self.render())
 
     def film(
-        self,
-        path: str | os.PathLike[str],
-        *,
-        seconds: float,
-        fps: float = 30,
-        script: Iterable[Input] = (),
-        progress: Callable[[int, int], object] | None = None,
+        self, path: str | os.PathLike[str], *, seconds: float, fps: float = 30, script: Iterable[Input] = ()
     ) -> None:
-        """Write seconds × fps frames to an MP4, MOV, MKV or GIF, taking an Input for each from `script` while it lasts.
-
-        `progress` is called with the frames done and the frames in all.
-        """
+        """Write seconds × fps frames to an MP4, MOV, MKV or GIF. Each takes an Input from `script`, while it lasts."""
         count = frame_count(seconds, fps)
 
         def frames() -> Iterator[NDArray[np.uint8]]:
@@ -204,8 +191,6 @@ class Game(Behaviour):
             for index, input in zip(range(count), inputs, strict=False):
                 self.step(1 / fps if index else 0.0, input)
                 yield self.render()
-                if progress is not None:
-                    progress(index + 1, count)
 
         write_video(Path(path), frames(), self.size, fps)
 

@@ -56,11 +56,11 @@ class HeldComponent(Component):
         if not isinstance(getattr(camera, "rig", None), FirstPersonCamera):
             raise checks.wrong("camera", "a CameraComponent of a FirstPersonCamera", camera)
         self._parts, self._camera = _parts(model), camera
-        self.offsets, self.visible = offsets, True
+        self._offsets, self.visible = offsets, True
 
     @property
     def pose(self) -> Pose:
-        return self._camera.rig.held_pose(**self.offsets)
+        return self._camera.rig.held_pose(**self._offsets)
 
     def draw(self, canvas: Canvas) -> None:
         camera = self._camera
