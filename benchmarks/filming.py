@@ -149,7 +149,7 @@ def with_pygfx(shadows, plain=True):
 def with_pyrender(shadows):
     """It always takes four samples."""
     os.environ["PYOPENGL_PLATFORM"] = "egl"
-    np.inf = np.inf  # which numpy 2 dropped
+    np.infty = np.inf  # noqa: NPY201 (pyrender still uses it)
     import pyrender
 
     scene, materials = pyrender.Scene(bg_color=SKY, ambient_light=(0.4, 0.4, 0.4)), {}
