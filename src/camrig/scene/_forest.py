@@ -42,6 +42,9 @@ class Forest:
         fresh = [mesh for mesh in meshes if mesh not in self.trees]
         if not fresh and len(self.nodes) >= self.used + spare_nodes:
             return self
+        spare = np.zeros((2 * spare_nodes, 8), np.float32)
+        if not fresh:
+            return replace(self, nodes=np.concatenate([self.nodes[: self.used], spare]))
         trees, nodes, used = dict(self.trees), [self.nodes[: self.used]], self.used
         first_vertex, first = len(self.vertices), len(self.triangles)
         triangles = np.empty((first + sum(mesh.triangle_count for mesh in fresh), 3), np.int32)
@@ -56,6 +59,5 @@ class Forest:
             trees[mesh] = Tree(used, centre, half_size)
             nodes.append(tree)
             used, first_vertex, first = used + len(tree), first_vertex + len(mesh.vertices), first + len(order)
-        nodes.append(np.zeros((2 * spare_nodes, 8), np.float32))
-        vertices = np.concatenate([self.vertices, *(mesh.vertices for mesh in fresh)]) if fresh else self.vertices
-        return Forest(trees, np.concatenate(nodes), used, vertices, triangles)
+        vertices = np.concatenate([self.vertices, *(mesh.vertices for mesh in fresh)])
+        return Forest(trees, np.concatenate([*nodes, spare]), used, vertices, triangles)
