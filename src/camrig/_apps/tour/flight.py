@@ -20,8 +20,10 @@ _ARC = np.radians(np.linspace(100, -100, 7))[:, None]
 def smoothed(probe: Probe, frame: Frame, way: Floats, size: float) -> Spline | None:
     """`size` is the place's, in metres."""
     band = _relaxed(probe, way, size, frame.scale)
-    if _round_hairpins(band, np.array(frame.axes.up)):
-        band.relax(_ROUNDS, _STIFFNESS)
+    for _ in range(4):  # relaxing again may fold the wire somewhere else
+        if not _round_hairpins(band, np.array(frame.axes.up)):
+            break
+        band.relax(2 * _ROUNDS, _STIFFNESS)
     return band.proved(0.9 * CLEARANCE * frame.scale)
 
 
