@@ -1,7 +1,7 @@
-"""How time and memory grow with a scene's triangles and objects: python benchmarks/scaling.py [triangles | objects]
+"""How time and memory grow with a scene's triangles and objects: python benchmarks/scaling.py [triangles|objects|copies]
 
 Each step runs in a process of its own, on a GLB that this writes. It first runs on a tiny scene, so that start-up is
-in neither its time nor its memory.
+in neither its time nor its memory. "survey" is all that `camrig play` does to a file before it draws.
 """
 
 import contextlib
@@ -19,7 +19,8 @@ from pathlib import Path
 import numpy as np
 
 SIZE, FRAMES, SIDE = (1280, 720), 3, 100.0
-STEPS = ("load", "collider", "info", "survey", "first frame", "each frame")
+# How many times each is run, by turns on the two scenes. The best counts.
+STEPS = {"load": 3, "collider": 3, "info": 3, "survey": 1, "first frame": 1, "each frame": 1}
 # The smaller and the larger scene of each kind, as (objects, triangles in each, whether they share one mesh).
 KINDS = {
     "triangles": [(1, 10**6, False), (1, 10**7, False)],
@@ -118,7 +119,7 @@ def prepared(step, path):
 
 
 def measure(step, path, tiny):
-    """Print the seconds by the clock and of the cores, and the peak in megabytes before and after."""
+    """Print the seconds by the clock and of the cores, and the megabytes that the peak rose by."""
     prepared(step, tiny)()  # imports, compiled code and shaders
     idle = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     work, times = prepared(step, path), []
@@ -143,12 +144,12 @@ def main(kinds=KINDS):
             for path, shape in zip(paths, KINDS[kind], strict=True):
                 apart("write_scene", path, *shape)
             small, large = (f"{max(shape[:2]):,} {kind}" for shape in KINDS[kind])
-            print(f"{'':<12}{small:>22}{large:>22}   growth in time, CPU, memory")
-            for step in STEPS:
-                few, many = (apart("measure", step, path, tiny) for path in paths)
-                cells = "".join(f"{clock:12.2f} s {peak:4.0f} MB" for clock, _, peak in (few, many))
+            print(f"{'CPU s, MB':<12}{small:>22}{large:>22}   growth in CPU, memory, clock time")
+            for step, rounds in STEPS.items():
+                few, many = np.min([[apart("measure", step, path, tiny) for path in paths] for _ in range(rounds)], 0)
+                cells = "".join(f"{cores:12.2f} s {peak:4.0f} MB" for _, cores, peak in (few, many))
                 memory = f"{many[2] / few[2]:5.1f}×" if few[2] >= 1 else "     -"
-                print(f"{step:<12}{cells}   {many[0] / few[0]:5.1f}× {many[1] / few[1]:5.1f}× {memory}", flush=True)
+                print(f"{step:<12}{cells}   {many[1] / few[1]:5.1f}× {memory} {many[0] / few[0]:5.1f}×", flush=True)
 
 
 if __name__ == "__main__":

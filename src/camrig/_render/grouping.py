@@ -70,7 +70,8 @@ def grouped(placed: Placed) -> Iterator[Copies | Joined]:
 
 
 def _mirrors(matrices: Floats) -> NDArray[np.bool_]:
-    return np.signbit(np.linalg.slogdet(matrices[:, :3, :3]).sign)
+    signs: Floats = np.linalg.slogdet(matrices[:, :3, :3]).sign
+    return signs < 0
 
 
 def _is_small(group: Copies) -> bool:

@@ -37,7 +37,7 @@ class AudioComponent(Component):
 
     @property
     def playing(self) -> bool:
-        game = self._actor and self._actor._game
+        game = None if self._actor is None else self._actor._game
         return game is not None and any(voice.source is self for voice in game._audio.voices)
 
     def play(self) -> None:
