@@ -41,7 +41,7 @@ def test_keys_drop_undo_preview_save_and_go_on(display, tmp_path):
     assert len(paths.load(tmp_path / "mine.toml").keyframes) == 3
 
 
-@pytest.mark.parametrize("end", [signal.SIGINT, signal.SIGKILL], ids=["interrupted", "killed"])
+@pytest.mark.parametrize("end", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
 def test_quitting_loses_no_keyframes(display, tmp_path, end):
     (tmp_path / "path.unsaved.toml").write_text("from another day")
     with playing(display, tmp_path, *PLAY) as window:
@@ -51,7 +51,8 @@ def test_quitting_loses_no_keyframes(display, tmp_path, end):
         window.process.wait(20)
     near([key.eye for key in paths.load(tmp_path / "path.unsaved-2.toml").keyframes], places, 0.02)
     assert (tmp_path / "path.unsaved.toml").read_text() == "from another day"
-    if end == signal.SIGINT:
+    if end != signal.SIGKILL:
+        assert window.process.returncode == 128 + end
         assert "path.unsaved-2.toml" in window.errors
         near(paths.load(tmp_path / "flight.toml")[-1].position, places[-1], 0.02)
 

@@ -86,6 +86,7 @@ def test_a_name_is_no_markup_to_the_progress_bar():
     assert b"[/red]: frames from 3 on are left" in shown and SHOWN.encode() in shown
 
 
+@pytest.mark.filterwarnings("ignore::camrig.scene.SceneWarning")
 def test_a_name_is_text_in_the_overlay_and_the_title(capsys):
     Path("shots.toml").write_text(shots(NAME))
     with Playground(open_level(Path("a.glb")), shots=Path("shots.toml"), size=(64, 48), quality="low") as game:
