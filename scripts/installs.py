@@ -1,10 +1,10 @@
-"""Install the last commit in the ways that users do, each outside the checkout, and try it.
+"""Install the last commit as users do, outside the checkout and on the Python that runs this, and try it there.
 
-    python scripts/installs.py wheel git            # each plays under Xvfb, and films
-    python scripts/installs.py oldest               # the oldest dependencies allowed; it needs Python 3.11
-    python3.13 scripts/installs.py library          # the library's tests, on the Python that runs this
+    python3.13 scripts/installs.py wheel
+    python3.12 scripts/installs.py git
+    python3.11 scripts/installs.py oldest      # with the oldest dependencies that are allowed
 
-It takes some minutes each, and needs git, Xvfb, xdotool and Mesa.
+Each plays under Xvfb, films, and runs the library's tests. It takes some minutes, and needs Xvfb, xdotool and Mesa.
 """
 
 import argparse
@@ -30,16 +30,22 @@ class Environment:
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.clone, self.programs = folder, folder / "clone", folder / "venv" / "bin"
+        self.pins: list[str] = []
         subprocess.run(["git", "clone", "--quiet", ROOT, self.clone], check=True)
-        subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+        subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "venv"], check=True)
 
     def run(self, program: str, *arguments: str | Path) -> None:
         subprocess.run([self.programs / program, *arguments], cwd=self.folder, check=True)
 
     def pip(self, command: str, *arguments: str | Path) -> None:
-        self.run("pip", command, "--quiet", "--disable-pip-version-check", *arguments)
+        pip = [sys.executable, "-m", "pip", "--python", self.programs / "python", "--disable-pip-version-check"]
+        subprocess.run([*pip, command, "--quiet", *arguments], cwd=self.folder, check=True)
+
+    def install(self, *packages: str) -> None:
+        self.pip("install", "--no-compile", "--prefer-binary", *packages, *self.pins)
 
     def test_library(self) -> None:
+        self.install(*TEST_TOOLS)
         self.run("pytest", "--quiet", *(self.clone / "tests" / name for name in LIBRARY))
 
     def play_and_film(self) -> None:
@@ -84,38 +90,35 @@ def display() -> Iterator[str]:
 
 def wheel(place: Environment) -> None:
     place.pip("wheel", "--no-deps", place.clone)
-    place.pip("install", f"{next(place.folder.glob('*.whl'))}[app]")
-    place.play_and_film()
+    place.install(f"{next(place.folder.glob('*.whl'))}[app]")
 
 
 def git(place: Environment) -> None:
-    place.pip("install", f"camrig[app] @ git+{ROOT.as_uri()}")
-    place.play_and_film()
+    place.install(f"camrig[app] @ git+{ROOT.as_uri()}")
 
 
 def oldest(place: Environment) -> None:
     project = tomllib.loads((place.clone / "pyproject.toml").read_text())["project"]
     needs = [need for group in (project["dependencies"], *project["optional-dependencies"].values()) for need in group]
-    pins = [need.replace(">=", "==") for need in needs if ">=" in need]
-    place.pip("install", "--prefer-binary", f"{place.clone}[app]", *pins, *TEST_TOOLS)
-    place.play_and_film()
-    place.test_library()
-
-
-def library(place: Environment) -> None:
-    place.pip("install", "--requirement", place.clone / "requirements" / "dev.txt", place.clone)
-    place.test_library()
+    place.pins = [need.replace(">=", "==") for need in needs if ">=" in need]
+    place.install(f"{place.clone}[app]")
 
 
 def main() -> None:
-    trials = {trial.__name__: trial for trial in (wheel, git, oldest, library)}
+    ways = {way.__name__: way for way in (wheel, git, oldest)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("trials", nargs="+", choices=trials)
+    parser.add_argument("way", choices=ways)
+    way = parser.parse_args().way
     os.environ.pop("PYTHONPATH", None)
-    for name in parser.parse_args().trials:
-        with tempfile.TemporaryDirectory() as folder:
-            trials[name](Environment(Path(folder)))
-        print(f"{name}: it works, on Python {sys.version.split()[0]}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        place = Environment(Path(folder))
+        ways[way](place)
+        try:
+            place.play_and_film()  # first, as the tests' tools could hide a missing dependency
+            print("It plays and films.", flush=True)
+        finally:
+            place.test_library()
+    print(f"{way}: it works, on Python {sys.version.split()[0]}")
 
 
 if __name__ == "__main__":
