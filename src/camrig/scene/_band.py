@@ -55,11 +55,9 @@ class Band:
 
     def splice(self, first: int, last: int, points: Floats, marks: NDArray[np.intp]) -> None:
         """Put these in place of those from `first` up to `last`."""
-        comfort = np.full(len(points), self.comfort[first])
-        self.points, self.comfort, self.marks = (
-            np.concatenate([old[:first], new, old[last:]])
-            for old, new in ((self.points, points), (self.comfort, comfort), (self.marks, marks))
-        )
+        self.points = np.concatenate([self.points[:first], points, self.points[last:]])
+        self.comfort = np.concatenate([self.comfort[:first], [self.comfort[first]] * len(points), self.comfort[last:]])
+        self.marks = np.concatenate([self.marks[:first], marks, self.marks[last:]])
 
     def _lengths(self) -> Floats:
         lengths: Floats = np.linalg.norm(np.diff(self.points, axis=0), axis=1)

@@ -66,7 +66,7 @@ def plan(
         return direct, np.arange(len(direct.points))
 
     chain, comfort, marks = [points[:1]], [rooms[:1]], [[0]]
-    for leg, (start, end) in enumerate(itertools.pairwise(stops)):
+    for leg, (start, end) in enumerate(itertools.pairwise(stops.tolist())):
         way = direct.at_parameter(leg + np.linspace(0, 1, _KEPT_POINTS))
         way[[0, -1]], held = points[[start, end]], np.zeros(_KEPT_POINTS, bool)
         if (way[0] == way[-1]).all():
@@ -135,7 +135,7 @@ def _leg(probe: "Probe", points: Floats, start: int, end: int, clearance: float,
         blames_start = (points[end] != points[end + 1]).any() or shut_in == 0
     else:
         blames_start = solid[0] if sum(solid) == 1 else shut_in == 0
-    odd, other = map(int, (start, end) if blames_start else (end, start))
+    odd, other = (start, end) if blames_start else (end, start)
     cause = "seems to be inside a wall, and " * solid[not blames_start]
     raise RouteError(
         f"{name(odd)}, at {_place(points[odd])}, {cause}cannot be reached from {name(other)} "

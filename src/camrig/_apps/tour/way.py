@@ -10,7 +10,7 @@ from .roadmap import Roadmap
 from .sights import Sights, toward
 
 _YAWS, _PITCHES = 12, [-22.0, -8.0, 6.0]
-_WIDTH, _LONGEST_MOVE = 3600, 24
+_WIDTH, _LONGEST_MOVE = 2000, 24
 _SLOWER = (1.0, 0.65, 0.4)
 
 
