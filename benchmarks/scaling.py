@@ -1,4 +1,4 @@
-"""How time and memory grow with a scene's triangles and objects: python benchmarks/scaling.py [triangles|objects|copies]
+"""How time and memory grow with a scene: python benchmarks/scaling.py [triangles] [objects] [copies]
 
 Each step runs in a process of its own, on a GLB that this writes. It first runs on a tiny scene, so that start-up is
 in neither its time nor its memory. "survey" is all that `camrig play` does to a file before it draws.
