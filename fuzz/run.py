@@ -22,6 +22,7 @@ with atheris.instrument_imports(include=["camrig"]):
 from mutations import mutate
 
 from camrig import CamrigError
+from camrig._core.text import plain
 from camrig.paths import PathWarning
 from camrig.scene import SceneWarning
 
@@ -49,7 +50,7 @@ def main(target: str, place: str, *flags: str) -> None:
             try:
                 use(files[index])
             except CamrigError as error:
-                if str(sound) not in str(error) or not str(error).isprintable() or len(str(error)) > 1000:
+                if str(sound) not in str(error) or plain(error) != str(error) or len(str(error)) > 1000:
                     raise AssertionError(f"this is not one short line with the file's name: {error}") from error
         except Exception as error:
             frames = traceback.extract_tb((error.__cause__ or error).__traceback__)

@@ -5,7 +5,7 @@ import pytest
 from camrig import CamrigError, load_shots, paths, scene
 
 from support import assert_sound
-from support.sound_files import write_all
+from support.sound_files import BINARY_PLY, write_all
 
 pytestmark = pytest.mark.filterwarnings("ignore::camrig.paths.PathWarning")
 
@@ -61,6 +61,12 @@ def test_a_camera_with_no_depth_is_left_out(changed):
         assert [each.name for each in scene.load(changed("scene.gltf", '"zfar": 9\n', '"zfar": 1e-320\n')).cameras] == [
             "eye"
         ]
+
+
+def test_a_ply_that_says_both_text_and_binary_is_one_line(tmp_path):
+    (tmp_path / "a.ply").write_bytes(BINARY_PLY.replace(b"element vertex", b"format ascii 1.0\nelement vertex"))
+    with pytest.raises(CamrigError, match=r"a\.ply: line \d+ is damaged"):
+        scene.load(tmp_path / "a.ply")
 
 
 def test_a_ply_whose_faces_are_all_empty_has_no_geometry(changed):

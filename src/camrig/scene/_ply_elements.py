@@ -92,7 +92,7 @@ def _numbers(text: bytes, first_line: int) -> Any:
             return np.fromstring(text, sep=" ") if text and not text.isspace() else np.empty(0)
     except (ValueError, DeprecationWarning):
         numbers = array("d")
-    for number, line in enumerate(lines_of(text.decode()), first_line):
+    for number, line in enumerate(lines_of(decode_text(text)), first_line):
         try:
             numbers.extend(map(float, line.partition("#")[0].split()))
         except ValueError:
