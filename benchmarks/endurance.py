@@ -10,7 +10,7 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.endurance import LAP, Laps
 
-FRAMES, SETTLING = 1_000_000, 3
+FRAMES, SETTLING = 1_000_000, 4
 
 
 def memory():

@@ -46,7 +46,7 @@ class Axes(Value):
         self._pitch_axis = glm.cross(f, u)
         self._roll_axis = glm.cross(u, r)
         # PyGLM's stubs do not know a matrix times a vector.
-        self._from_local: Any = glm.dmat3(*r.to_tuple(), *u.to_tuple(), *f.to_tuple())
+        self._from_local: Any = glm.dmat3(*r, *u, *f)
         self._to_local: Any = glm.transpose(self._from_local)
         self._to_gl = glm.conjugate(glm.quatLookAt(f, u))
         self._to_camera = glm.dmat4(r.x, u.x, -f.x, 0, r.y, u.y, -f.y, 0, r.z, u.z, -f.z, 0, 0, 0, 0, 1)

@@ -52,8 +52,8 @@ class Hit(Value):
         # Laid out as MeshCollider's kernel returns them, so that it can make a Hit at almost no cost.
         self._numbers: tuple[float, float, float, float, float, float, float, bool, int] = (
             checks.number(distance, "distance"),
-            *checks.point(point, "point").to_tuple(),
-            *checks.point(normal, "normal").to_tuple(),
+            *checks.point(point, "point"),
+            *checks.point(normal, "normal"),
             checks.flag(back_face, "back_face"),
             0,
         )

@@ -17,7 +17,7 @@ class Value:
 
     def _key(self) -> tuple[Any, ...]:
         parts = (getattr(self, name) for name in self._fields)
-        return tuple(part.to_tuple() if isinstance(part, glm.dvec3 | glm.dquat) else part for part in parts)
+        return tuple(tuple(part) if isinstance(part, glm.dvec3 | glm.dquat) else part for part in parts)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and self._key() == other._key()

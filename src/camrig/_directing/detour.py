@@ -151,7 +151,7 @@ class Detour:
         """Do this frame's share of the planning. Returns whether there may yet be a way."""
         assert self._asked is not None and guard.detour is not None
         start, end = self._asked
-        replay, asked = 0, (start.to_tuple(), end.to_tuple())
+        replay, asked = 0, (tuple(start), tuple(end))
         if self._cache is None or self._cache[:2] != (asked, self._casts):  # a restored state has no generator
             longest = guard.detour * max(glm.distance(start, end), 10 * ball.radius)
             self._cache, replay = (asked, 0, find_way(ball, start, end, view._axes, longest)), self._casts

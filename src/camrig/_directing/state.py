@@ -144,4 +144,5 @@ def _restored(saved: Any, present: Any, home: bool, seen: dict[int, Any]) -> Any
 
 
 def _copy(value: Any) -> Any:
-    return +value if type(value) is glm.dvec3 else copy.deepcopy(value)
+    # PyGLM leaks memory in deepcopy.
+    return +value if type(value) in (glm.dvec3, glm.dquat) else copy.deepcopy(value)

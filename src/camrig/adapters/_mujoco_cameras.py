@@ -35,7 +35,7 @@ def set_scene(view: View, scene: Any, model: Any) -> None:
 
 
 def set_free(view: View, camera: Any, model: Any) -> None:
-    lens, (x, y, z) = view._lens, view.forward.to_tuple()
+    lens, (x, y, z) = view._lens, view.forward
     report_off_centre(lens, "the MuJoCo viewer's free camera")
     if abs(view.right.z) > 1e-4 or view.up.z < -1e-4:
         report_once("the MuJoCo viewer's free camera cannot roll, so the horizon is level; a model's camera can")

@@ -45,8 +45,8 @@ def apply(view: View, camera: Any) -> None:
     view, camera = as_view(view, AXES, _ENGINE), _camera(camera)
     lens = view._lens
     report_off_centre(lens, _ENGINE)
-    camera.position, camera.up = view._position.to_tuple(), view.up.to_tuple()
-    camera.target = (view._position + view.forward * focus_distance(view)).to_tuple()
+    camera.position, camera.up = tuple(view._position), tuple(view.up)
+    camera.target = tuple(view._position + view.forward * focus_distance(view))
     camera.fovy = lens.ortho_height or lens.fov
     camera.projection = rl.CAMERA_PERSPECTIVE if lens.ortho_height is None else rl.CAMERA_ORTHOGRAPHIC
     rl.rlSetClipPlanes(lens.near, finite_far(lens))
@@ -83,7 +83,7 @@ def collider(shapes: Iterable[Any], *, ignore: Any = ()) -> Collider:
     ignored = ignore if isinstance(ignore, list) else [ignore, *ignore] if isinstance(ignore, tuple) else [ignore]
 
     def cast(origin: glm.dvec3, direction: glm.dvec3, _: float) -> tuple[float, Any, Any] | None:
-        ray = (origin.to_tuple(), direction.to_tuple())
+        ray = (tuple(origin), tuple(direction))
         hits = (
             (distance, normal, shape)
             for shape in solids
@@ -108,7 +108,7 @@ def _hits(ray: Any, shape: Any) -> Iterable[tuple[float, Any]]:
     elif kind == "Mesh" and _kind(detail) == "Matrix":
         found = [rl.GetRayCollisionMesh(ray, thing, detail)]
     elif isinstance(detail, int | float):
-        found = [rl.GetRayCollisionSphere(ray, checks.point(thing, "a sphere's centre").to_tuple(), detail)]
+        found = [rl.GetRayCollisionSphere(ray, tuple(checks.point(thing, "a sphere's centre")), detail)]
     else:
         raise InputError("each of shapes must be a BoundingBox, a Model, (Mesh, Matrix) or (centre, radius)")
     for hit in found:
