@@ -13,7 +13,7 @@ from .shot import run_stage
 from .weights import Ease, Weights
 
 _STILL = glm.dvec3()
-_LOOK_EVERY = 0.2  # of a blend, as its shots may be moving
+_LOOK_EVERY = 0.05  # of a blend, as its shots may be moving
 
 
 class Mixer:
