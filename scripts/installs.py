@@ -49,6 +49,8 @@ class Environment:
         self.run("pytest", "--quiet", *(self.clone / "tests" / name for name in LIBRARY))
 
     def play_and_film(self) -> None:
+        if subprocess.run([self.programs / "camrig", "film"], capture_output=True).returncode != 2:
+            sys.exit("camrig film does not say that it needs -o")
         self.run("camrig", "film", "--seconds", "2", "--fps", "6", "--size", "320x180", "-o", "a.mp4")
         self.run("python", "-c", COUNT_FRAMES)
         (self.folder / "a.obj").write_text("v 0 0 0\nv 2 0 0\nv 0 3 1\nf 1 2 3\n")

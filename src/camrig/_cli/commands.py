@@ -56,4 +56,5 @@ def run(arguments: Sequence[str]) -> int:
             raise
         where = getattr(getattr(error, "ctx", None), "command_path", "camrig")
         message = " ".join(error.format_message().replace("Value error, ", "").split()).rstrip(".")
-        raise UsageError(f"{message}; see {where} --help") from None
+        joint = " See" if message.endswith("?") else "; see"
+        raise UsageError(f"{message}{joint} {where} --help") from None
