@@ -28,7 +28,7 @@ class Batch:
         self._rows, self._glows, self._labels = (context.buffer(reserve=48, dynamic=True) for _ in range(3))
         self._arrays: dict[moderngl.Program, moderngl.VertexArray] = {}
         self._placed = self._lit = b""
-        self._copies = 0
+        self.copies = 0
 
     def place(self, matrices: Floats) -> None:
         if matrices.tobytes() == self._placed:
@@ -48,8 +48,8 @@ class Batch:
         else:
             self.ranges, self.boxes = [(0, sum(mesh.ranges[-1]))], np.array([[self.origin, (high - low) / 2]])
         _fill(self._rows, np.concatenate([linear, (centres - self.origin)[:, :, None]], axis=2))
-        if self._copies != len(matrices):
-            self._copies = len(matrices)
+        if self.copies != len(matrices):
+            self.copies = len(matrices)
             nothing = np.zeros(len(self._counts or matrices))
             self.label(nothing)
             self.light_up(nothing)
@@ -71,7 +71,7 @@ class Batch:
             content += [(self._glows, each, "in_glow"), (self._labels, each, "in_label")]
             array = self._context.vertex_array(program, content, self.mesh.indices, skip_errors=True)
             self._arrays[program] = array
-        array.render(self.mesh.mode, count, first=first, instances=self._copies)
+        array.render(self.mesh.mode, count, first=first, instances=self.copies)
 
 
 def _fill(buffer: moderngl.Buffer, values: NDArray[Any]) -> None:

@@ -41,6 +41,8 @@ class GpuMesh:
         # A software renderer feels every instruction, and such a surface has no shine to speak of.
         if material.roughness >= 0.8 and not material.metallic and material.metallic_roughness_texture is None:
             self.features.add("MATTE")
+        self.features |= {"METAL"} if material.metallic else set()
+        self.features |= {"EMISSIVE"} if any(material.emissive[:3]) else set()
         self.unpainted = material is unpainted(False) and self.mode == moderngl.TRIANGLES
         self.attributes = [(context.buffer(vertices), "3f", "in_position")]
         if mesh.normals is not None:

@@ -10,10 +10,13 @@ from .._core.checks import Floats
 from .._core.lens import half_frame
 from .._core.view import View
 from .batches import Piece, Pieces
+from .context import is_software
 from .programs import Programs, set_uniforms
 from .targets import FRAMEBUFFER_SRGB
 
 _ON_TOP_DEPTH = 0.02
+# Corners. A software renderer holds hundreds of bytes for each triangle that it has yet to fill.
+_MOST_QUEUED = 3_000_000
 # Glass also covers its share of what ambient occlusion may darken, which alpha holds.
 _OVER: Any = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE_MINUS_SRC_ALPHA
 
@@ -31,7 +34,12 @@ def draw_surfaces(
     eye = np.array(view.position)
 
     def draw(listed: Iterable[Piece], *extra: str, cull: str = "back", sides: bool = True) -> None:
+        queued = 0
         for piece in listed:
+            queued += piece.length * piece.batch.copies
+            if queued > _MOST_QUEUED and is_software(context):
+                context.finish()
+                queued = 0
             mesh = piece.batch.mesh
             wanted = mesh.features | (features if mesh.unpainted else features - {"GRID"})
             _draw_piece(context, programs.get("surface", "surface", [*wanted, *extra]), piece, view, eye, cull, sides)

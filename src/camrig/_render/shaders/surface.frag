@@ -105,7 +105,10 @@ vec4 lit(vec3 color, vec3 glowing) {
 #endif
     float range = -dot(position, to_eye) - sight_start;
     vec3 unbumped = surface_normal(to_eye), normal = bumped(unbumped);
-    float metal = metallic, rough = roughness, open = shade_light;
+    float metal = 0.0, rough = roughness, open = shade_light;
+#ifdef METAL
+    metal = metallic;
+#endif
 #ifdef GRID
     color = blocked_out(color, normal, range);
 #endif
@@ -149,7 +152,10 @@ void main() {
     result.a = 1.0;  // occlusion is all that gives a bare cloud its shape
 #endif
 #else
-    vec3 glowing = emissive;
+    vec3 glowing = vec3(0.0);
+#ifdef EMISSIVE
+    glowing = emissive;
+#endif
 #ifdef TEXTURE4
     glowing *= look_up_color(texture4, uv4, 4).rgb;
 #endif
