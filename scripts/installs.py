@@ -96,7 +96,8 @@ def wheel(place: Environment) -> None:
 
 
 def git(place: Environment) -> None:
-    place.install(f"camrig[app] @ git+{ROOT.as_uri()}")
+    url = ROOT.as_uri().replace("file://", "file://localhost", 1)  # older pips insist on a host
+    place.install(f"camrig[app] @ git+{url}")
 
 
 def oldest(place: Environment) -> None:
