@@ -1,7 +1,9 @@
 """All the stages together, under input that no game should give."""
 
 import dataclasses
+import gc
 import pickle
+import sys
 
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ import camrig
 from camrig import Controls, Director, Lens, Pose, Shot
 from camrig.paths import PathCamera, from_keyframes
 
-from support import PRESETS, assert_sound, near
+from support import PRESETS, ROOT, assert_sound, near
 from support.endurance import Laps
 from support.geometry import house
 
@@ -97,3 +99,23 @@ def test_repeated_play_repeats_its_views_and_remembers_no_more():
     first, size = laps.lap(), len(pickle.dumps(laps.director.save()))
     near(laps.lap(), first, 1e-8)
     assert len(pickle.dumps(laps.director.save())) < 1.02 * size
+
+
+def test_comparing_views_and_rolling_back_leak_nothing():
+    director = Director(camrig.FollowCamera((0, 0, 0)))
+
+    def blocks_after(frames):
+        for _ in range(frames):
+            view, state = director.update(0.01), director.save()
+            director.restore(state)
+            assert director.view == view
+        gc.collect()
+        return sys.getallocatedblocks()
+
+    before = blocks_after(200)
+    assert blocks_after(500) - before < 250
+
+
+def test_nothing_calls_to_tuple_which_leaks_in_pyglm():
+    sources = (ROOT / "src").rglob("*.py")
+    assert [file.name for file in sources if ".to_tuple(" in file.read_text(encoding="utf-8")] == []

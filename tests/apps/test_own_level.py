@@ -9,12 +9,14 @@ import trimesh
 
 from camrig import Axes, CamrigError, Ray
 from camrig._apps.arena import arena
+from camrig._apps.location import open_location
 from camrig._apps.own_level import open_level
 from camrig._apps.playground import Playground
 from camrig.game import Input
 from camrig.scene import Scene, SceneObject, sphere
 
 from support import SHARED_SCENES, near, needs_shared
+from support.corridor import corridor
 from support.geometry import level, world_triangles
 
 WALLS = [((x, 1.5, 0), (0.3, 3, 20)) for x in (-12, 12)] + [((0, 1.5, z), (24, 3, 0.3)) for z in (-10, 10)]
@@ -51,6 +53,11 @@ def test_in_a_place_the_player_starts_on_the_floor_inside_at_the_right_size(tmp_
     assert abs(start[0]) < 11.5 and abs(start[2]) < 9.5
     assert place == "one box" or np.abs(start[::2]).max() > 2.8
     near(np.linalg.norm(found.frame.to_metres(game.step(0.25, Input("w")).position - offset) - start), 1, 0.02)
+
+
+@pytest.mark.parametrize(("length", "width"), [(300, 2.5), (20, 1.5)])
+def test_a_corridor_is_a_place(tmp_path, length, width):
+    assert open_location(save(tmp_path / "corridor.obj", corridor(length, width)), None, None).is_place
 
 
 def building(width, depth, storeys):

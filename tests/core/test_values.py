@@ -109,6 +109,7 @@ def test_gltf_field_of_view_is_vertical():
     [
         ("near", lambda: Lens(near=5, far=5)),
         ("near", lambda: Lens(near=0)),
+        ("near", lambda: Lens(near=0, far=1e-320, ortho_height=1)),
         ("far", lambda: Lens(far=NAN)),
         ("far", lambda: Lens(far=math.inf, ortho_height=2)),
         ("fov", lambda: Lens(fov=180)),

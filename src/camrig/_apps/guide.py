@@ -1,6 +1,6 @@
 """The tour, in `camrig play`."""
 
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 
 from ..game import Actor, Canvas, Input
 from ..paths import CameraPath
@@ -10,9 +10,11 @@ from .location import location_of
 from .preview import Preview
 from .tour import plan_tour
 
+_SECONDS_TO_WAIT = 0.15
+
 
 class Guide(Actor):
-    """T starts and stops a tour. The game goes on while it is being planned."""
+    """T starts and stops a tour. The game goes on, slowly, while it is being planned."""
 
     def __init__(self, level: Level, preview: Preview) -> None:
         super().__init__()
@@ -29,7 +31,8 @@ class Guide(Actor):
         if self._wanted and self._tour is None:
             location, aspect = location_of(self._level), self.game.view.viewport.aspect
             self._tour = in_background(lambda: plan_tour(location, aspect=aspect))
-        if self._wanted and self._tour is not None and self._tour.done():
+        # Drawing holds the interpreter's lock, so the planner gets little time but what the game spends waiting.
+        if self._wanted and self._tour is not None and wait([self._tour], _SECONDS_TO_WAIT).done:
             self._preview.play(self._tour.result(), "Tour", "T")
             self._wanted = False
 

@@ -15,7 +15,7 @@ from .. import CamrigError, View
 from .._core.text import plain
 from ..game import Actor, Canvas, Input
 from ..paths import CameraPath, Keyframe, from_keyframes, from_views
-from ..scene import Scene, mend_path
+from ..scene import mend_path
 from .errand import in_background
 from .level import Level
 from .preview import Preview
@@ -37,7 +37,7 @@ class Keyframer(Actor):
         super().__init__()
         self.preview, self.keys = Preview(), list(path.keyframes or ()) if path else []
         self._world, self._path, self._saved = level.frame.axes, path, list(self.keys)
-        self._walls, self._clearance = Scene(level.scene.objects), _CLEARANCE * level.frame.scale
+        self._walls, self._clearance = level.scene._extended(), _CLEARANCE * level.frame.scale
         self._routing: tuple[CameraPath, Future[CameraPath]] | None = None
         self._routed = path
         # A path with no keyframes can be previewed, but is never written over.

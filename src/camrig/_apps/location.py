@@ -40,7 +40,7 @@ class Location:
         if self.is_place:
             return self
         ground, _, width = ground_under(self.frame, self.box)
-        return dataclasses.replace(self, scene=Scene([*self.scene.objects, ground]), visibility=width / 3)
+        return dataclasses.replace(self, scene=self.scene._extended(ground), visibility=width / 3)
 
     def game(self, camera: Stage, points: Floats, size: tuple[int, int], quality: str) -> Game:
         """With a lens, and light, for a camera that goes through `points`."""
@@ -57,7 +57,7 @@ class Location:
 def location_of(level: Level) -> Location:
     """With a collider of its own, which has no players in it, and which another thread may use."""
     scene, box = level.source or (level.scene, np.array(level.scene.bounds))
-    return Location(Scene(scene.objects), level.backdrop, level.frame, box, level.exhibit is None)
+    return Location(scene._extended(), level.backdrop, level.frame, box, level.exhibit is None)
 
 
 def open_location(path: Path | None, axes: Axes | None, scale: float | None, is_place: bool | None = None) -> Location:

@@ -30,7 +30,7 @@ class Picker:
         if hit is None:
             return "nothing"
         places = max(3 - math.floor(math.log10(self._scale)), 0)  # about a millimetre
-        x, y, z, distance = (f"{round(n, places) + 0.0:.{places}f}" for n in (*hit.point.to_tuple(), hit.distance))
+        x, y, z, distance = (f"{round(n, places) + 0.0:.{places}f}" for n in (*hit.point, hit.distance))
         return f"{plain(hit.object)} at ({x}, {y}, {z}), {distance} away"
 
     def update(self, dt: float) -> None:

@@ -124,7 +124,7 @@ def _as_a_place(scene: Scene, frame: Frame, box: Floats, corners: Floats, scale:
     floors, storeys, enclosed = [], [], []
     for x, z in columns:
         under = surfaces_under(scene, frame, x, z, box[1, 1] + margin, box[0, 1] - margin)
-        level = [s for s in under if s.flatness > 0.85 and s.headroom > 0.012 * span]
+        level = [s for s in under if s.flatness > 0.85 and s.headroom > min(0.012 * span, 0.5 * narrowest)]
         # The floor of a room that was made from one box faces down.
         level = [s for s in level if not s.back_face or (span >= 6 and 0.8 * height < s.headroom < 0.55 * narrowest)]
         if level:
@@ -143,6 +143,7 @@ def _as_a_place(scene: Scene, frame: Frame, box: Floats, corners: Floats, scale:
     roomy = span >= 7 * unit and narrowest >= 3 * unit and height < 2 * span
     if storey is None:
         return _scale_in_the_open(span, corners), bool(sprawling or (walled and roomy))
+    roomy |= storey < span / 4 and storey < 3 * narrowest and 1.9 <= storey / unit <= 6  # a corridor
     rooms = narrowest > storey and (1.9 <= storey / unit <= 6 or np.median(storeys) >= 3)
     return 1.0 if 1.9 <= storey <= 30 else _round_unit(storey / 3), bool(sprawling or (walled and (roomy or rooms)))
 

@@ -53,7 +53,7 @@ def check(
     clearance = opening.clearance_in(location, clearance)
     calls = check_path(location.scene, path, clearance=clearance)
     if as_json:
-        listed = [vars(call) | {"position": call.position.to_tuple()} for call in calls]
+        listed = [vars(call) | {"position": call.position.to_list()} for call in calls]
         print(json.dumps({"clearance": clearance, "close_calls": listed}, indent=2))
     else:
         _list(calls, path.start, clearance)
@@ -69,7 +69,7 @@ def _list(calls: Sequence["CloseCall"], start: float, clearance: float) -> None:
         print(f"It keeps {clearance:g} clear all the way.")
     for call in calls[:_MOST_LINES]:
         how = f"comes within {call.distance:.3g} of" if call.distance else "goes through"
-        place = ", ".join(f"{part:.5g}" for part in call.position.to_tuple())
+        place = ", ".join(f"{part:.5g}" for part in call.position)
         print(f"{call.start - start:.2f} to {call.end - start:.2f} s: {how} {plain(call.object)} at ({place})")
     if len(calls) > _MOST_LINES:
         print(f"and {len(calls) - _MOST_LINES} more; --json lists them all")

@@ -50,7 +50,7 @@ class Lens:
             object.__setattr__(self, name, check(getattr(self, name), name))
         if self.fov >= 180:
             raise checks.wrong("fov", "under 180 degrees", self.fov)
-        if self.near >= self.far:
+        if self.far - self.near < 1 / checks.LARGEST:  # any closer, and the projection overflows
             raise InputError(f"near ({self.near:g}) must be less than far ({self.far:g})")
 
     @classmethod

@@ -80,7 +80,7 @@ def dolly_zoom(
     shares = _shares(seconds, fps, closed=False)
     slopes = first * (last / first) ** (shares * shares * (3 - 2 * shares))
     subject = checks.point(aim, "aim")
-    distances = math.dist(start.position.to_tuple(), subject.to_tuple()) * first / slopes
+    distances = math.dist(start.position, subject) * first / slopes
     wxyz = table.repeated(start.pose.wxyz, len(shares))
     return _looking_at(subject, wxyz, distances, np.degrees(2 * np.arctan(slopes)), fps, viewport, axes, False)
 

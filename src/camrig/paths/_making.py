@@ -59,7 +59,7 @@ def from_views(views: Iterable[View], *, times: ArrayLike | None = None, fps: fl
     listed = checks.list_of(View)(views, "views")
     if any(view._axes != listed[0]._axes for view in listed):
         raise InputError("views must all have the same axes")
-    positions, wxyz = [view._position.to_tuple() for view in listed], [view.pose.wxyz for view in listed]
+    positions, wxyz = [view._position.to_list() for view in listed], [view.pose.wxyz for view in listed]
     lenses = [view._lens for view in listed]
     path = CameraPath(positions, wxyz=wxyz, times=times, fps=fps, lens=lenses, axes=listed[0]._axes)
     columns = path._columns
@@ -67,7 +67,7 @@ def from_views(views: Iterable[View], *, times: ArrayLike | None = None, fps: fl
         columns["size"] = np.array([(view._viewport.width, view._viewport.height) for view in listed], float)
     if any(view._subject is not None for view in listed):
         nowhere = (math.nan,) * 3
-        columns["subject"] = np.array([nowhere if v._subject is None else v._subject.to_tuple() for v in listed])
+        columns["subject"] = np.array([nowhere if v._subject is None else v._subject.to_list() for v in listed])
     if any(view._cut for view in listed[1:]):
         columns["cut"] = np.array([False, *(view._cut for view in listed[1:])], float)
     return path
