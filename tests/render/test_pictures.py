@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from pyglm import glm
 
 from camrig import Axes, Controls, Lens, OrbitCamera, Pose
@@ -278,3 +279,14 @@ def test_each_part_of_a_split_screen_shows_its_own_camera():
     assert (picture[:, :80] == RED).all() and (picture[:, 80:] == BLUE).all()
     near(second.view.project((50, 0, 0))[:2], (120.5, 30))
     near([game.view.forward, second.view.forward], [(0, 0, -1), (1, 0, 0)])
+
+
+def test_a_texture_with_damaged_pixels_is_named_and_left_out(tmp_path):
+    Image.fromarray(np.random.default_rng(0).integers(256, size=(64, 64, 3), dtype=np.uint8)).save(tmp_path / "a.png")
+    data = (tmp_path / "a.png").read_bytes()
+    (tmp_path / "a.png").write_bytes(data[:41] + b"\xff" * 40 + data[81:])
+    (tmp_path / "a.mtl").write_text("newmtl m\nmap_Kd a.png\n")
+    (tmp_path / "a.obj").write_text("mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n")
+    objects = load(tmp_path / "a.obj").objects
+    with game_of(objects, (0, 0, 3), (0, 0, 0)) as game, pytest.warns(SceneWarning, match=r"a\.png: the texture is"):
+        game.render()

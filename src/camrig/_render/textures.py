@@ -42,7 +42,8 @@ class Textures:
             try:
                 pixels = self._pixels(image)
             except (OSError, ValueError, SyntaxError) as error:
-                warnings.warn(f"a texture is damaged ({error}), so it is left out", SceneWarning, stacklevel=1)
+                origin = getattr(image, "info", {}).get("origin", "an image")
+                warnings.warn(f"{origin}: the texture is damaged ({error}), and left out", SceneWarning, stacklevel=1)
                 return None
             uploaded = self._uploaded[id(image), is_color] = self._upload(pixels, is_color)
             uploaded.extra = image  # so that its id is not reused meanwhile

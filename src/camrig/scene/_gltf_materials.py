@@ -99,12 +99,12 @@ class MaterialReader:
             image = document.item(document.root.images, index, "image")
             inside = None if image.buffer_view is None else document.view_bytes(image.buffer_view)
             document.spend(len(inside or ()))
+            named = image.uri if image.uri and not image.uri.startswith("data:") else image.name
             try:
                 data = document.read_uri(image.uri or "") if inside is None else bytes(inside)
-                self._images[index] = self._opener.open(data)
+                self._images[index] = self._opener.open(data, f"{document.path}, image {named or index}")
             except FileError as error:
                 self._images[index] = None
-                named = image.uri if image.uri and not image.uri.startswith("data:") else image.name
                 self._notes.append(f"texture image {named or index} is left out: {error}")
         return self._images[index]
 

@@ -58,7 +58,8 @@ class SceneImages:
         self._files: dict[Path, bytes] = {}
         self._pixels_left = _FREE_PIXELS
 
-    def open(self, data: bytes) -> Image.Image:
+    def open(self, data: bytes, origin: str) -> Image.Image:
+        """`origin` names it, for damage that shows only when it is drawn."""
         if data not in self._opened:
             try:
                 self._opened[data] = self._within_bounds(open_image(data), len(data))
@@ -66,6 +67,7 @@ class SceneImages:
                 self._opened[data] = str(error)
         if isinstance(image := self._opened[data], str):
             raise FileError(image)
+        image.info.setdefault("origin", origin)
         return image
 
     def beside(self, owner: Path, name: str, notes: list[str]) -> Image.Image | None:
@@ -75,7 +77,7 @@ class SceneImages:
                 raise FileError(f"it is missing; put it beside {owner.name}")
             if (file := path.resolve()) not in self._files:
                 self._files[file] = read_bytes(path)
-            return self.open(self._files[file])
+            return self.open(self._files[file], str(path))
         except FileError as error:
             notes.append(f"the texture {name} is left out: {error}")
             return None
