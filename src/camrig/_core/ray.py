@@ -49,11 +49,12 @@ class Hit(Value):
     def __init__(
         self, distance: float, point: PointLike, normal: PointLike, object: Any = None, *, back_face: bool = False
     ) -> None:
+        at, away = checks.point(point, "point"), checks.point(normal, "normal")
         # Laid out as MeshCollider's kernel returns them, so that it can make a Hit at almost no cost.
         self._numbers: tuple[float, float, float, float, float, float, float, bool, int] = (
             checks.number(distance, "distance"),
-            *checks.point(point, "point"),
-            *checks.point(normal, "normal"),
+            *(at.x, at.y, at.z),
+            *(away.x, away.y, away.z),
             checks.flag(back_face, "back_face"),
             0,
         )

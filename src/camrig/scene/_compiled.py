@@ -16,9 +16,20 @@ def kernel(function: F, **options: Any) -> F:
     # No fastmath: watertight rays rely on each product being rounded by itself.
     options = {"error_model": "numpy", "nogil": True, **options}
     try:
-        return cast(F, numba.njit(cache=True, **options)(function))
+        compiled: Any = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # nowhere at all to write
         return cast(F, numba.njit(cache=False, **options)(function))
+    if (cache := getattr(compiled, "_cache", None)) is not None:
+        cache.save_overload = _unless_the_disk_is_full(cache.save_overload)
+    return cast(F, compiled)
+
+
+def _unless_the_disk_is_full(save: Callable[..., None]) -> Callable[..., None]:
+    def try_to_save(*arguments: Any) -> None:
+        with contextlib.suppress(OSError):
+            save(*arguments)
+
+    return try_to_save
 
 
 def brief_kernel(function: F) -> F:
