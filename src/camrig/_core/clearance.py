@@ -37,7 +37,7 @@ class Ball:
             hit = self.touching(at)
             if hit is None:
                 return at
-            gap = glm.distance(at, hit.point)
+            gap = self._gap(at, hit)
             # In a narrow corner each push undoes part of the last, so push harder as that goes on.
             push = max(self.radius - gap, 0.0) * (1.0 if attempt < 3 else 1.5) + self.skin
             goal = at + hit.normal * push
@@ -76,6 +76,10 @@ class Ball:
             normals.append(hit.normal)
             start, move = end, deflected(move - (end - start), normals, wanted)
         return start
+
+    def _gap(self, at: glm.dvec3, hit: Hit) -> float:
+        """A capsule measures this from its spine."""
+        return glm.distance(at, hit.point)
 
 
 def deflected(move: glm.dvec3, normals: list[glm.dvec3], wanted: glm.dvec3) -> glm.dvec3:

@@ -32,8 +32,6 @@ def camera_view(camera: schema.Camera, matrix: Floats) -> View:
         aspect = abs(box.xmag / box.ymag)
     else:
         raise ValueError("it is neither perspective nor orthographic")
-    if lens.far - lens.near < 1e-99:
-        raise ValueError("its near and far planes are at one depth")
     pose = Pose.facing(matrix[:3, 3], np.negative(matrix[:3, 2]), up=matrix[:3, 1])
     height = DEFAULT_VIEWPORT.height
     return View(pose, lens=lens, viewport=Viewport(round(height * aspect, 3), height))
