@@ -31,6 +31,10 @@ class Rows(NamedTuple):
         chosen: NDArray[Any] = table.take(self.indices, axis=-1)
         return chosen if self.counts is None else chosen.repeat(self.counts, axis=-1)
 
+    def each(self) -> NDArray[np.intp]:
+        """An index for each place."""
+        return self.indices if self.counts is None else self.indices.repeat(self.counts)
+
     def merged(self) -> "Rows":
         """With runs of the same entry joined, as a long run is much quicker to fill."""
         if self.counts is None:

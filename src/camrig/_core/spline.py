@@ -140,7 +140,7 @@ class Spline:
         if not len(self._moving):
             return np.zeros((len(places), 3))
         rows, t = self._locate_all(places, even)
-        segments = rows.of(np.arange(self.segments))
+        segments = rows.each()
         moving = self._moving[np.minimum(self._moving.searchsorted(segments), len(self._moving) - 1)]
         t = np.where(moving == segments, t, moving < segments)[:, None]
         _, b, c, d = self._cubics[moving].transpose(1, 0, 2)
